@@ -1,0 +1,1 @@
+stainscope_library(align PUBLIC stainscope::tissue)

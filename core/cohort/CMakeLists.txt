@@ -1,0 +1,5 @@
+find_package(QuaZip-Qt6 REQUIRED)
+find_package(HighFive REQUIRED)
+stainscope_library(cohort
+  PUBLIC stainscope::align stainscope::nn stainscope::stats
+  PRIVATE QuaZip::QuaZip HighFive::HighFive)

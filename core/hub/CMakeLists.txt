@@ -1,0 +1,1 @@
+stainscope_library(hub PUBLIC stainscope::io PRIVATE Qt6::Network)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace stainscope::nn {
+
+struct StateDict {
+    std::map<std::string, at::Tensor> tensors;
+    std::map<std::string, std::string> metadata;
+};
+
+/// Reads `.safetensors`, or a pickled `.pth` or `.bin` without running anything in it.
+/// Throws an Error that names the file.
+StateDict readStateDict(const std::filesystem::path& path);
+
+std::string toSafetensors(const StateDict& state);
+StateDict fromSafetensors(std::string_view bytes);
+
+} // namespace stainscope::nn

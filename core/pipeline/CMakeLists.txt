@@ -1,0 +1,1 @@
+stainscope_library(pipeline PUBLIC stainscope::cohort stainscope::hub stainscope::phantom)

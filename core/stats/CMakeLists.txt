@@ -1,0 +1,1 @@
+stainscope_library(stats PUBLIC stainscope::base)

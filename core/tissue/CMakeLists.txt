@@ -1,0 +1,1 @@
+stainscope_library(tissue PUBLIC stainscope::slide)
