@@ -1,0 +1,24 @@
+#pragma once
+
+#include "viz/figures/figure.h"
+
+#include <QImage>
+
+#include <filesystem>
+
+namespace stainscope {
+
+constexpr int printDpi = 300;
+
+/// Throws an Error past 250 megapixels. While it is painted, the image's devicePixelRatio() is
+/// dpi ÷ 96.
+QImage renderFigure(const Figure& figure, int dpi = printDpi);
+
+/// Writes PNG or TIFF at `dpi`, SVG or PDF, as the extension says. The file is replaced whole or,
+/// with an Error, not at all. It names no user, machine or path.
+void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi = printDpi);
+
+/// For a file dialog.
+QString figureFileFilter();
+
+} // namespace stainscope
