@@ -1,0 +1,71 @@
+#pragma once
+
+#include "viz/view/scene.h"
+
+#include <QWidget>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+class QMenu;
+class QToolBar;
+
+namespace stainscope {
+
+/// A case's stains side by side, locked together, with the heatmap's legend below them. It changes
+/// no data: what the user edits comes out as a signal, and back in through setCase().
+class CaseViewer : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit CaseViewer(QWidget* parent = nullptr);
+    ~CaseViewer() override;
+
+    /// Another case is fitted to the panes, and clears the patches, heatmap, selection and
+    /// overlays. The same case again (new masks, alignments or edits) keeps them and the view.
+    void setCase(CaseSlides slides);
+    /// What clicks, selections and centreOnNode() refer to. May be null.
+    void setPatches(std::shared_ptr<const CasePatches> patches);
+    /// May be null.
+    void setHeatmap(std::shared_ptr<const Heatmap> heatmap);
+    void setHeatmapStyle(HeatmapStyle style);
+    /// Outlines the patch, and the same place in the other stains.
+    void setSelectedNode(std::optional<std::size_t> node);
+    void setOverlays(std::vector<std::shared_ptr<const Overlay>> overlays);
+
+    /// Brings the patch to the middle, zooming in if it is too small to make out.
+    void centreOnNode(std::size_t node);
+    /// Removes the outline that whatIfRegionDrawn() left.
+    void clearWhatIfRegion();
+
+    /// The current view, for paintSceneFigure().
+    [[nodiscard]] Scene scene() const;
+    /// Where the panes' tissue is, in this widget's coordinates.
+    [[nodiscard]] std::vector<PaneGeometry> paneGeometries() const;
+    /// Whether tiles are still on their way: wait for false before a screenshot.
+    [[nodiscard]] bool isLoading() const;
+
+    /// Zoom, rotation, layout, locking, two stains in one pane, and what is shown.
+    void addViewActionsTo(QMenu& menu) const;
+    /// Moving, drawing tissue in or out, landmarks, and the what-if region.
+    void addToolActionsTo(QMenu& menu) const;
+    /// The few of both that deserve a button.
+    void addActionsTo(QToolBar& bar) const;
+
+Q_SIGNALS:
+    void nodeClicked(std::size_t node);
+    /// `edits` replaces the slide's own.
+    void editsRequested(std::size_t slide, const stainscope::SlideEdits& edits,
+                        const QString& undoText);
+    /// `nodes` are the patches of every stain within a region that was drawn on `slide`.
+    void whatIfRegionDrawn(std::size_t slide, const std::vector<std::size_t>& nodes);
+    /// The user wants to set or correct this slide's µm/px.
+    void mppRequested(std::size_t slide);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace stainscope

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/pipeline/case_slides.h"
+#include "core/pipeline/embedder.h"
+#include "viz/view/heatmap.h"
+#include "viz/view/overlay.h"
+
+#include <QSizeF>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace stainscope {
+
+/// What a pane looks at.
+struct Camera {
+    CasePoint centre;
+    double micronsPerPoint = 1;
+    /// Clockwise.
+    double degrees = 0;
+
+    [[nodiscard]] Affine<CaseSpace, ScreenSpace> toScreen(const QRectF& frame) const;
+
+    friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+/// A second stain in a pane, warped onto the pane's own.
+struct SecondStain {
+    std::size_t slide = 0;
+    double opacity = 0.5;
+    /// It covers the pane to the right of this share of the width.
+    double from = 0;
+
+    friend bool operator==(const SecondStain&, const SecondStain&) = default;
+};
+
+struct Pane {
+    std::size_t slide = 0;
+    Camera camera;
+    std::optional<SecondStain> second;
+
+    friend bool operator==(const Pane&, const Pane&) = default;
+};
+
+/// All that the viewer or a figure shows. Cheap to copy, and a copy is safe on another thread.
+struct Scene {
+    CaseSlides slides;
+    /// May be null, as may `heatmap`.
+    std::shared_ptr<const CasePatches> patches;
+    std::shared_ptr<const Heatmap> heatmap;
+    HeatmapStyle heatmapStyle;
+    std::optional<std::size_t> selectedNode;
+    std::vector<std::shared_ptr<const Overlay>> overlays;
+    bool showsTissueMask = false;
+
+    /// Row by row.
+    std::vector<Pane> panes;
+    int columns = 1;
+    /// Of each pane's tissue, in points.
+    QSizeF paneSize;
+};
+
+/// Every slide in a pane of its own, with all the tissue in view. With `columns` 0, up to five
+/// stains share a row.
+Scene wholeCaseScene(CaseSlides slides, std::shared_ptr<const CasePatches> patches = {},
+                     std::shared_ptr<const Heatmap> heatmap = {}, int columns = 0);
+
+} // namespace stainscope
