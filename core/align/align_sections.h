@@ -5,7 +5,6 @@
 #include "core/slide/slide.h"
 #include "core/tissue/tissue_mask.h"
 
-#include <optional>
 #include <span>
 
 namespace stainscope {
@@ -13,8 +12,9 @@ namespace stainscope {
 struct Section {
     const Slide& slide;
     const TissueMask& tissue;
-    /// May be a guess: see assumedMpp().
     double mpp;
+    /// `mpp` came from assumedMpp(), so the scale has to be found as well.
+    bool mppIsGuess = false;
 };
 
 /// One spot that the user marked on both slides.
@@ -26,7 +26,7 @@ struct LandmarkPair {
 };
 
 /// Part of every cache key: raise it when alignSections() gives other results.
-constexpr int alignmentMethodVersion = 1;
+constexpr int alignmentMethodVersion = 0;
 
 /// A scale to view and align a slide by when it states none. Never used for analysis.
 double assumedMpp(const SlideInfo& info);
