@@ -16,7 +16,10 @@ namespace stainscope {
 struct SlideLevel {
     int width = 0;
     int height = 0;
+    /// Pixel x of this level starts at level-0 pixel x · downsample.
     double downsample = 1;
+    /// Reading is fastest one whole tile at a time. Tiles start at (0, 0).
+    QSize tileSize = {256, 256};
 };
 
 struct SlideInfo {
@@ -57,7 +60,8 @@ bool looksLikeSlide(const std::filesystem::path& path);
 /// Whether a microscope's image can have this many micrometres a pixel.
 bool isPlausibleMpp(double mpp);
 
-/// `area` resampled to `size` from the best level, as RGB888 over white.
+/// `area` resampled to `size` from the best level, as RGB888 over white. Memory is in proportion to
+/// `size`, however large `area` is. Throws an Error if `area` is damaged.
 QImage readRgb(const Slide& slide, const SlideRect& area, QSize size);
 
 /// Knows a slide by its size and a sample of its pixels, whatever its name. Takes milliseconds.
