@@ -1,2 +1,2 @@
-find_package(TIFF REQUIRED)
-stainscope_library(phantom PUBLIC stainscope::io opencv_imgproc PRIVATE TIFF::TIFF)
+find_package(libjpeg-turbo REQUIRED)
+stainscope_library(phantom PUBLIC stainscope::io opencv_imgproc PRIVATE libjpeg-turbo::turbojpeg)
