@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/io/table.h"
+#include "core/pipeline/setting_choices.h"
+#include "core/pipeline/training_run.h"
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stainscope {
+
+struct Contender {
+    enum class Kind {
+        /// An architecture: a row of the paper's Table 1.
+        Model,
+        /// BioX-CPath with other parts or edges: a row of its Tables 2 and 3.
+        Ablation,
+    };
+
+    std::string name;
+    std::string title;
+    Kind kind = Kind::Model;
+    nn::Settings settings;
+};
+
+/// For JSON and CSV.
+std::string kindName(Contender::Kind kind);
+
+/// BioX-CPath in `preset` first, then every other architecture, preset and kind of edge.
+std::vector<Contender> allContenders(const std::string& preset, const SettingChoices& choices);
+
+/// In the order of `names`, where `models` and `ablations` stand for all of a kind; BioX-CPath is
+/// in both. Throws an Error that lists the known names.
+std::vector<Contender> pickContenders(const std::vector<Contender>& all,
+                                      const std::vector<std::string>& names);
+
+struct ComparisonRow {
+    Contender contender;
+    /// Empty if `problem` says why training failed.
+    std::optional<Evaluation> evaluation;
+    std::string problem;
+    /// This row's Evaluation::test minus the first row's, paired by patient. Empty for that row.
+    std::optional<ByMetric<Estimate>> difference;
+};
+
+/// Trains and tests each contender on the splits of `plan`, and saves no model. A finished run is
+/// never repeated, and a broken one resumes. One that fails does not stop the others.
+std::vector<ComparisonRow>
+compareModels(const Project& project, const TrainingPlan& plan,
+              const std::vector<Contender>& contenders, const Runtime& runtime,
+              const Progress& progress = {},
+              const std::function<void(const ComparisonRow&)>& onRow = {});
+
+/// As in the paper, with the paired difference in AUC: for reading.
+ResultTable comparisonSummary(const std::vector<ComparisonRow>& rows);
+/// One row for each contender and metric: for analysis.
+ResultTable comparisonDetails(const std::vector<ComparisonRow>& rows);
+/// Sentences that say what the summary's figures are, and why any are missing.
+std::string describeComparison(const std::vector<ComparisonRow>& rows);
+
+} // namespace stainscope

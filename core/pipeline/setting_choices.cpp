@@ -1,0 +1,20 @@
+#include "core/pipeline/setting_choices.h"
+
+#include <nlohmann/json.hpp>
+
+namespace stainscope {
+
+nn::Settings chooseSettings(const std::string& architecture, const std::string& preset,
+                            const SettingChoices& choices) {
+    nn::Settings settings = nn::presetSettings(architecture, preset);
+    settings.width = choices.width.value_or(settings.width);
+    settings.maxEpochs = choices.maxEpochs.value_or(settings.maxEpochs);
+    settings.graph.neighbours = choices.neighbours.value_or(settings.graph.neighbours);
+    settings.graph.edges = choices.edges.value_or(settings.graph.edges);
+    settings.graph.aligned = settings.graph.aligned && !choices.unaligned;
+    settings.seed = choices.seed;
+    // Reading checks the ranges, so no run ends in a model that cannot be loaded.
+    return nlohmann::json(settings).get<nn::Settings>();
+}
+
+} // namespace stainscope

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/cohort/model_store.h"
+#include "core/nn/training/trainer.h"
+#include "core/pipeline/embedder.h"
+#include "core/pipeline/training_plan.h"
+
+#include <string>
+#include <vector>
+
+namespace stainscope {
+
+/// What opening the slides of some cases shows, without computing anything.
+struct CohortSurvey {
+    /// By case.
+    std::vector<std::vector<std::string>> fingerprints;
+    bool synthetic = false;
+    std::size_t unpreparedCases = 0;
+    /// Slides that cannot be analysed, and slides that two patients share.
+    std::vector<std::string> problems;
+};
+
+CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>& caseIds,
+                          const Progress& progress = {});
+
+/// A plan's cases, with their features in the cache.
+struct TrainingCohort {
+    TrainingPlan plan;
+    CohortSurvey survey;
+    nn::Dataset dataset;
+    /// Changes with any feature, position, stain, label or split.
+    std::string key;
+    /// What is left of the caller's progress.
+    Progress remaining;
+};
+
+/// Embeds what is missing. Throws an Error for a problem of the plan or the survey before it
+/// starts, and one that names the case if a case cannot be embedded.
+TrainingCohort gatherCohort(const Project& project, TrainingPlan plan, const Runtime& runtime,
+                            const Progress& progress = {});
+
+/// By member of the model's cohort: its case in this project, or empty if it has none here.
+std::vector<std::string> findMembers(const Project& project, const ModelCard& card,
+                                     const Progress& progress = {});
+
+} // namespace stainscope

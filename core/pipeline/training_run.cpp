@@ -1,0 +1,135 @@
+#include "core/pipeline/training_run.h"
+
+#include "core/base/error.h"
+#include "core/io/files.h"
+#include "core/pipeline/side_by_side.h"
+
+#include <QScopeGuard>
+#include <QThread>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <mutex>
+#include <ranges>
+#include <utility>
+
+namespace stainscope {
+namespace {
+
+/// Raise it when a change to training makes stored checkpoints and results stale.
+constexpr int trainingVersion = 1;
+
+/// Each network holds a case's activations, so memory limits how many train at once.
+constexpr int maxNetworksAtOnce = 5;
+
+std::filesystem::path workFolder(const Project& project, const TrainingCohort& cohort,
+                                 const nn::Settings& settings) {
+    return trainingFolder(project) /
+           digest(nlohmann::json{trainingVersion, cohort.key, settings}.dump());
+}
+
+nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, nn::Trainer trainer,
+                                  const nn::Device& device, const Progress& progress,
+                                  const EpochListener& onEpoch) {
+    const std::vector<Split>& splits = cohort.plan.splits;
+    const int count = static_cast<int>(splits.size());
+    // One case is too little work to share between cores as well as separate networks do.
+    const int cores = QThread::idealThreadCount();
+    const int atOnce = device.id == "cpu" ? std::min({cores, count, maxNetworksAtOnce}) : 1;
+
+    std::mutex listening;
+    const EpochListener inTurn = [&](const nn::EpochReport& report) {
+        const std::scoped_lock lock(listening);
+        if (onEpoch)
+            onEpoch(report);
+    };
+    std::vector<std::string> folds(count);
+    progress.report(0, std::format("Training {} networks", count));
+    // Threads that first use Torch later take on the count that was set last.
+    const auto restore = qScopeGuard([&] { nn::setThreadCount(cores); });
+    runSideBySide(count, atOnce, progress, [&](std::size_t i, const Progress& own) {
+        nn::setThreadCount(cores / atOnce);
+        const nn::FoldCases cases{splits[i].training, splits[i].validation};
+        folds[i] = trainer.train(static_cast<int>(i), cases, own, inTurn).weights;
+    });
+    return {trainer.settings(), cohort.dataset.task, std::move(folds)};
+}
+
+std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensemble& ensemble,
+                                         const Progress& progress) {
+    const TrainingPlan& plan = cohort.plan;
+    std::vector<HeldOutCase> cases;
+    for (int testSet = 0; testSet < plan.testSetCount(); ++testSet) {
+        const int first = testSet * plan.networksPerTestSet;
+        const auto networks = std::views::iota(first, first + plan.networksPerTestSet) |
+                              std::ranges::to<std::vector>();
+        const Patients& test = plan.splits[first].test;
+        for (std::size_t i = 0; i < test.size(); ++i) {
+            progress.step(testSet, plan.testSetCount()).step(i, test.size()).report(0, "Testing");
+            auto [probabilities, byNetwork] = ensemble.predict(cohort.dataset.load(test[i]), networks);
+            if (!std::ranges::all_of(probabilities, [](float p) { return std::isfinite(p); }))
+                throw Error("The model's answer for case {} is not a number. Check its features.",
+                            plan.caseIds[test[i]]);
+            cases.push_back({test[i], testSet, {plan.labels[test[i]], std::move(probabilities)},
+                             std::move(byNetwork)});
+        }
+    }
+    return cases;
+}
+
+} // namespace
+
+std::filesystem::path trainingFolder(const Project& project) {
+    return project.folder / "cache" / "training";
+}
+
+std::optional<Evaluation> storedEvaluation(const Project& project, const TrainingCohort& cohort,
+                                           const nn::Settings& settings) {
+    try {
+        return readEvaluation(readJson(workFolder(project, cohort, settings).concat(".json")),
+                              cohort.plan.classes.size(), cohort.plan.caseIds.size());
+    } catch (const Error&) {
+        // Missing or damaged, as anything in the cache may be.
+        return std::nullopt;
+    }
+}
+
+TrainingRun::TrainingRun(const Project& project, const TrainingCohort& cohort,
+                         nn::Settings settings)
+    : cohort_(cohort), settings_(std::move(settings)),
+      folder_(workFolder(project, cohort, settings_)),
+      lock_(toQString(folder_) + ".lock") {
+    std::error_code ignored;
+    std::filesystem::create_directories(folder_, ignored);
+    // A run may take days, so a lock is stale only when its program has died.
+    lock_.setStaleLockTime(0);
+    if (lock_.tryLock(0))
+        return;
+    if (lock_.error() != QLockFile::LockFailedError)
+        throw Error("Cannot write in {}.", trainingFolder(project).string());
+    throw Error("The same training is already running. If it ran on another computer and has "
+                "stopped, delete {}.",
+                lock_.fileName().toStdString());
+}
+
+TrainingRun::Result TrainingRun::trainAndTest(const nn::Device& device, const Progress& progress,
+                                              const EpochListener& onEpoch) const {
+    constexpr double trained = 0.98;
+    nn::EnsembleWeights weights =
+        trainNetworks(cohort_, nn::Trainer(cohort_.dataset, settings_, device, folder_), device,
+                      progress.slice(0, trained), onEpoch);
+    nn::Ensemble ensemble(weights, device);
+    return {std::move(weights),
+            evaluate(predictTestSets(cohort_, ensemble, progress.slice(trained, 1)))};
+}
+
+void TrainingRun::finish(const Evaluation& evaluation) const {
+    writeFile(std::filesystem::path(folder_).concat(".json"), nlohmann::json(evaluation).dump());
+    // What cannot be removed is only cache.
+    std::error_code ignored;
+    std::filesystem::remove_all(folder_, ignored);
+}
+
+} // namespace stainscope
