@@ -26,7 +26,7 @@ struct LandmarkPair {
 };
 
 /// Part of every cache key: raise it when alignSections() gives other results.
-constexpr int alignmentMethodVersion = 0;
+constexpr int alignmentMethodVersion = 1;
 
 /// A scale to view and align a slide by when it states none. Never used for analysis.
 double assumedMpp(const SlideInfo& info);

@@ -58,7 +58,7 @@ Alignment::Alignment(const Affine<SlideSpace, CaseSpace>& toCase) {
 Alignment::Alignment(std::shared_ptr<const Mapping> mapping) : mapping_(std::move(mapping)) {}
 
 CasePoint Alignment::toCase(SlidePoint point) const {
-    const CasePoint onMoving = CasePoint{point.x, point.y} * mapping_->mpp;
+    const CasePoint onMoving = inMicrons(point, mapping_->mpp);
     return nearestWarp(mapping_->pieces, &Piece::distanceOnMoving, onMoving).toReference(onMoving);
 }
 

@@ -33,6 +33,14 @@ inline double angleOf(const Pose& pose) {
     return std::atan2(pose.yx - flip * pose.xy, pose.xx + flip * pose.yy);
 }
 
+inline CasePoint inMicrons(SlidePoint point, double mpp) {
+    return {point.x * mpp, point.y * mpp};
+}
+
+inline CaseRect inMicrons(const SlideRect& area, double mpp) {
+    return {area.x * mpp, area.y * mpp, area.width * mpp, area.height * mpp};
+}
+
 /// Square pixels laid over the glass.
 struct Frame {
     /// The centre of the first pixel.
@@ -53,6 +61,9 @@ struct Frame {
     }
     [[nodiscard]] cv::Point2d pixelOf(CasePoint point) const {
         return {(point.x - origin.x) / step, (point.y - origin.y) / step};
+    }
+    [[nodiscard]] Frame padded(int pixels) const {
+        return {at(-pixels, -pixels), step, size + cv::Size(2 * pixels, 2 * pixels)};
     }
     [[nodiscard]] Pose toGlass() const { return {step, 0, origin.x, 0, step, origin.y}; }
     [[nodiscard]] CaseRect area() const {

@@ -1,0 +1,132 @@
+#include "core/align/pose_fit.h"
+
+#include <algorithm>
+
+namespace stainscope::align {
+
+namespace {
+
+/// Sections shrink, and the knife squeezes them along one axis, but not by more than this.
+constexpr double mostScaling = 1.25;
+constexpr double mostSqueeze = 1.35;
+
+/// The affine change that the blocks ask for, by least squares that give up on outliers.
+Pose correction(const BlockMatcher& matcher, const std::vector<Block>& blocks, double size) {
+    struct Observation {
+        cv::Matx<double, 2, 6> design;
+        Match match;
+    };
+    const CasePoint centre = matcher.grid().area().centre();
+    std::vector<Observation> observations;
+    for (const Block& block : blocks)
+        if (const std::optional<Match> match = block.match({}, 0.004)) {
+            const auto [x, y] = (matcher.grid().at(block.node.x, block.node.y) - centre) * (1 / size);
+            // Shift, scale, turn, and the two kinds of shear.
+            observations.push_back({{1, 0, x, -y, x, y, 0, 1, y, x, -y, x}, *match});
+        }
+
+    cv::Vec6d change;
+    for (const double outlierPixels : {4.0, 3.0, 2.0, 1.5, 1.5}) {
+        cv::Matx66d normal = cv::Matx66d::diag({0.01, 0.01, 0.01, 0.01, 0.03, 0.03});
+        cv::Vec6d target;
+        for (const auto& [design, match] : observations) {
+            const cv::Vec2d miss = design * change - match.shift;
+            const auto weighted = design.t() * match.certainty *
+                                  (1 / (1 + miss.dot(miss) / (outlierPixels * outlierPixels)));
+            normal += weighted * design;
+            target += weighted * match.shift;
+        }
+        change = normal.solve(target, cv::DECOMP_CHOLESKY);
+    }
+    change *= matcher.step() / size;
+    Pose pose{1 + change[2] + change[4], change[5] - change[3], 0,
+              change[5] + change[3],     1 + change[2] - change[4], 0};
+    const CasePoint shift = centre + CasePoint{change[0], change[1]} * size - pose(centre);
+    pose.dx = shift.x;
+    pose.dy = shift.y;
+    return pose;
+}
+
+bool isWithinBounds(const Pose& pose, const Pose& start) {
+    const double turning = std::hypot(pose.xx + pose.yy, pose.yx - pose.xy);
+    const double flipping = std::hypot(pose.xx - pose.yy, pose.yx + pose.xy);
+    const double squeeze = (turning + flipping) / std::abs(turning - flipping);
+    return isMirrored(pose) == isMirrored(start) && squeeze < mostSqueeze &&
+           std::abs(std::log(pose.scale() / start.scale())) < std::log(mostScaling);
+}
+
+const PoseFit& better(const PoseFit& first, const PoseFit& second) {
+    const auto merit = [](const PoseFit& fit) {
+        return std::pair(fit.isConvincing(), fit.evidence.correlation);
+    };
+    return merit(second) > merit(first) ? second : first;
+}
+
+} // namespace
+
+bool PoseFit::isConvincing() const {
+    return evidence.agreement > 0.4 && evidence.significance > 7;
+}
+
+PoseFit refinePose(const Picture& reference, const Picture& moving, const Pose& start) {
+    const double size = commonSize(reference, moving, start.scale());
+    Pose pose = start;
+    const auto improve = [&](const BlockMatcher& matcher) {
+        const Pose next = correction(matcher, matcher.compare({pose}), size).then(pose);
+        if (isWithinBounds(next, start))
+            pose = next;
+    };
+    const BlockMatcher coarse(reference, moving, pose, 64);
+    improve(coarse);
+    improve(coarse);
+    const BlockMatcher fine(reference, moving, pose, 128);
+    improve(fine);
+    return {pose, fine.evidence(fine.compare({pose}))};
+}
+
+PoseFit findPose(const Picture& reference, const Picture& moving, std::span<const double> scales,
+                 SearchLimits limits, const Progress& progress) {
+    std::optional<PoseFit> best;
+    for (std::size_t index = 0; index < scales.size() && !(best && best->isConvincing()); ++index) {
+        progress.step(index, scales.size()).report(0);
+        limits.scale = scales[index];
+        for (const Pose& pose : searchPoses(reference, moving, limits)) {
+            const PoseFit fit = refinePose(reference, moving, pose);
+            best = better(best.value_or(fit), fit);
+        }
+    }
+    return *best;
+}
+
+PoseFit obeyTies(const Picture& reference, const Picture& moving, const PoseFit& found,
+                 std::span<const Tie> ties, std::span<const double> scales,
+                 std::optional<bool> mirrored, const Progress& progress) {
+    // A gap narrower than this is a local matter, which the deformation closes.
+    const double size = reference.size();
+    const auto obeys = [&](const PoseFit& fit) {
+        return fit.isConvincing() && widestGap({fit.pose}, ties) < size / 8;
+    };
+    if (ties.empty() || obeys(found))
+        return found;
+    if (!mirrored)
+        mirrored = showMirroring(ties, size);
+
+    std::optional<PoseFit> unrefined;
+    for (const bool flip : {false, true}) {
+        const std::optional<Pose> pose = poseThrough(ties, flip, size);
+        if (!pose || mirrored.value_or(flip) != flip)
+            continue;
+        const PoseFit refined = refinePose(reference, moving, *pose);
+        if (obeys(refined))
+            return refined;
+        if (!unrefined)
+            unrefined = PoseFit{*pose};
+    }
+    if (unrefined && ties.size() > 2)
+        return *unrefined;
+    const PoseFit anchored =
+        findPose(reference, moving, scales, {.mirrored = mirrored, .anchor = meanOf(ties)}, progress);
+    return obeys(anchored) ? anchored : unrefined.value_or(PoseFit{anchored.pose});
+}
+
+} // namespace stainscope::align
