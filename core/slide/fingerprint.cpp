@@ -57,7 +57,8 @@ double appendBlock(std::string& sample, const Slide& slide, int level, const QRe
 std::string fingerprint(const Slide& slide) {
     const SlideInfo& info = slide.info();
     std::string sample = std::format("{}x{}", info.levels[0].width, info.levels[0].height);
-    const int coarsest = static_cast<int>(info.levels.size()) - 1;
+    const auto coarsest =
+ static_cast<int>(std::ranges::count(info.levels, false, &SlideLevel::isComputed)) - 1;
 
     // Blank glass looks the same on every slide, so it does not count towards the sample.
     constexpr double variationOfGlass = 3;

@@ -1,7 +1,6 @@
 #include "core/slide/image_mat.h"
+#include "core/slide/readers/computed_levels.h"
 #include "core/slide/slide.h"
-
-#include <opencv2/imgproc.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -96,28 +95,6 @@ cv::Mat resample(const cv::Mat& source, const Axis& across, const Axis& down) {
         cv::Mat(pixels).reshape(4, 1).convertTo(result.row(y), CV_8U);
     }
     return result;
-}
-
-/// `area` of a level that is `factor` times coarser than `level`, made a block at a time.
-QImage readReduced(const Slide& slide, int level, const QRect& area, int factor) {
-    if (factor == 1)
-        return slide.read(level, area);
-    const SlideLevel& size = slide.info().levels[level];
-    QImage image(area.size(), QImage::Format_ARGB32_Premultiplied);
-    const cv::Mat whole = asWritableMat(image);
-    const int side = std::max(1, 2048 / factor);
-    cv::Mat padded;
-    for (int y = area.top(); y <= area.bottom(); y += side)
-        for (int x = area.left(); x <= area.right(); x += side) {
-            const QRect block = QRect(x, y, side, side) & area;
-            const QRect wanted(block.topLeft() * factor, block.size() * factor);
-            const QImage stored = slide.read(level, wanted & QRect(0, 0, size.width, size.height));
-            cv::copyMakeBorder(asMat(stored), padded, 0, wanted.height() - stored.height(), 0,
-                               wanted.width() - stored.width(), cv::BORDER_REPLICATE);
-            const cv::Mat part = whole(toCv(block.translated(-area.topLeft())));
-            cv::resize(padded, part, part.size(), 0, 0, cv::INTER_AREA);
-        }
-    return image;
 }
 
 QImage overWhite(const cv::Mat& premultiplied) {

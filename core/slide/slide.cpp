@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/io/files.h"
+#include "core/slide/readers/computed_levels.h"
 #include "core/slide/readers/picture_slide.h"
+#include "core/slide/readers/tiff_slide.h"
 #include "core/slide/readers/vendor_slide.h"
 
 #include <QFile>
@@ -32,6 +34,8 @@ void checkReadable(const std::filesystem::path& path) {
 std::string whyUnreadable(const QString& extension) {
     if (extension == ".dcm")
         return "this DICOM file is truncated, or is not a tiled whole-slide image";
+    if (extension == ".ndpi")
+        return "it is truncated or damaged";
     if (extension == ".mrxs")
         return "a MIRAX slide needs its folder of the same name beside it";
     if (QStringList{".vsi", ".czi", ".isyntax"}.contains(extension))
@@ -44,14 +48,18 @@ std::string whyUnreadable(const QString& extension) {
 
 std::shared_ptr<Slide> openSlide(const std::filesystem::path& path) {
     checkReadable(path);
-    std::shared_ptr<Slide> slide = openVendorSlide(path);
-    // These are a TIFF or JPEG thumbnail in front, which must not pass for the slide.
     const QString extension = extensionOf(path);
-    if (!slide && extension != ".vsi" && extension != ".mrxs")
+    // These begin with a TIFF or JPEG thumbnail, which must not pass for the slide.
+    const bool isVendorOnly =
+        QStringList{".mrxs", ".ndpi", ".vsi"}.contains(extension) || hasVendorLayout(path);
+    std::shared_ptr<Slide> slide = isVendorOnly ? nullptr : openTiffSlide(path);
+    if (!slide)
+        slide = openVendorSlide(path);
+    if (!slide && !isVendorOnly)
         slide = openPicture(path);
     if (!slide)
         throw Error("Cannot open {}: {}.", path.string(), whyUnreadable(extension));
-    return slide;
+    return withComputedLevels(std::move(slide));
 }
 
 bool looksLikeSlide(const std::filesystem::path& path) {

@@ -20,6 +20,8 @@ struct SlideLevel {
     double downsample = 1;
     /// Reading is fastest one whole tile at a time. Tiles start at (0, 0).
     QSize tileSize = {256, 256};
+    /// Not in the file: made from the finer levels, so slow the first time.
+    bool isComputed = false;
 };
 
 struct SlideInfo {

@@ -19,10 +19,6 @@ namespace {
 constexpr std::int64_t maxMegapixels = 250;
 constexpr int coarsestSide = 512;
 
-Error damaged(const SlideInfo& info, std::string_view cause) {
-    return Error("Cannot open {}: it is truncated or damaged ({}).", info.path.string(), cause);
-}
-
 /// Qt would fill the missing part of a truncated JPEG with grey, and say nothing.
 QImage decodeJpeg(QSize size, SlideInfo& info) {
     const std::string file = readFile(info.path);
@@ -33,7 +29,7 @@ QImage decodeJpeg(QSize size, SlideInfo& info) {
     tj3Set(decoder, TJPARAM_SCANLIMIT, 500);
     tj3DecompressHeader(decoder, bytes, file.size());
     if (size != QSize(tj3Get(decoder, TJPARAM_JPEGWIDTH), tj3Get(decoder, TJPARAM_JPEGHEIGHT)))
-        throw damaged(info, tj3GetErrorStr(decoder));
+        throw truncatedOrDamaged(info.path, tj3GetErrorStr(decoder));
 
     uchar* profile = nullptr;
     if (std::size_t length = 0; tj3GetICCProfile(decoder, &profile, &length) == 0)
@@ -47,7 +43,7 @@ QImage decodeJpeg(QSize size, SlideInfo& info) {
         const std::string_view cause = tj3GetErrorStr(decoder);
         // Some cameras pad the end of the stream.
         if (!cause.ends_with("extraneous bytes before marker 0xd9"))
-            throw damaged(info, cause);
+            throw truncatedOrDamaged(info.path, cause);
     }
     return image;
 }
@@ -76,7 +72,7 @@ QImage decodeLossless(QImageReader& reader, SlideInfo& info) {
     QImageReader::setAllocationLimit(maxMegapixels * 8);
     QImage image = reader.read();
     if (image.isNull())
-        throw damaged(info, reader.errorString().toStdString());
+        throw truncatedOrDamaged(info.path, reader.errorString().toStdString());
     // Qt fills in the screen's resolution where a file states none.
     if (image.dotsPerMeterX() != QImage(1, 1, slidePixelFormat).dotsPerMeterX())
         adoptResolution(info, image.dotsPerMeterX());
@@ -151,7 +147,7 @@ std::shared_ptr<Slide> openPicture(const std::filesystem::path& path) {
     SlideInfo info{.path = path, .format = format.toUpper().toStdString()};
     const QSize size = reader.size();
     if (size.isEmpty())
-        throw damaged(info, "its header is unreadable");
+        throw truncatedOrDamaged(info.path, "its header is unreadable");
     if (std::int64_t{size.width()} * size.height() > maxMegapixels * 1'000'000)
         throw Error("Cannot open {}: at {} × {} px it is past the limit of {} megapixels for plain "
                     "images. Save it as a tiled pyramidal TIFF.",

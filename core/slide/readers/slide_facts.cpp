@@ -63,6 +63,10 @@ void suggestTileSize(SlideLevel& level, QSize stored) {
         level.tileSize = stored;
 }
 
+Error truncatedOrDamaged(const std::filesystem::path& path, std::string_view cause) {
+    return Error("Cannot open {}: it is truncated or damaged ({}).", path.string(), cause);
+}
+
 Error damageAt(const SlideInfo& info, int level, QPoint pixel, std::string_view cause) {
     const double downsample = info.levels.at(level).downsample;
     return Error("{} is damaged near pixel ({:.0f}, {:.0f}): {}.", info.path.string(),

@@ -28,6 +28,7 @@ void checkSlideSize(const std::filesystem::path& path, std::int64_t width, std::
 /// Passes the file's tile size on to readers, unless tiles are tiny, huge or mere strips.
 void suggestTileSize(SlideLevel& level, QSize stored);
 
+Error truncatedOrDamaged(const std::filesystem::path& path, std::string_view cause);
 Error damageAt(const SlideInfo& info, int level, QPoint pixel, std::string_view cause);
 
 } // namespace stainscope

@@ -153,6 +153,12 @@ private:
 
 } // namespace
 
+bool hasVendorLayout(const std::filesystem::path& path) {
+    const QByteArrayView vendor =
+        openslide_detect_vendor(QFile::encodeName(toQString(path)).constData());
+    return !vendor.isEmpty() && vendor != "aperio" && vendor != "generic-tiff";
+}
+
 std::shared_ptr<Slide> openVendorSlide(const std::filesystem::path& path) {
     Handle handle = openHandle(path);
     return handle ? std::make_shared<VendorSlide>(std::move(handle), path) : nullptr;
