@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 
-#include <H5FDcore.h>
+#include <hdf5.h>
 #include <highfive/highfive.hpp>
 
 #include <algorithm>

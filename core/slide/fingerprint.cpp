@@ -58,7 +58,7 @@ std::string fingerprint(const Slide& slide) {
     const SlideInfo& info = slide.info();
     std::string sample = std::format("{}x{}", info.levels[0].width, info.levels[0].height);
     const auto coarsest =
- static_cast<int>(std::ranges::count(info.levels, false, &SlideLevel::isComputed)) - 1;
+        static_cast<int>(std::ranges::count(info.levels, false, &SlideLevel::isComputed)) - 1;
 
     // Blank glass looks the same on every slide, so it does not count towards the sample.
     constexpr double variationOfGlass = 3;

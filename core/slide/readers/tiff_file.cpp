@@ -185,7 +185,7 @@ TiffImage TiffFile::describeCurrent() {
             field<float>(tiff, TIFFTAG_XRESOLUTION) / (unit == RESUNIT_INCH ? 0.0254 : 0.01);
 
     complaint_.clear();
-    const std::uint32_t last = (image.isTiled ? TIFFNumberOfTiles : TIFFNumberOfStrips)(tiff) - 1;
+    const std::uint32_t last = (image.isTiled ? TIFFNumberOfTiles : TIFFNumberOfStrips)(tiff)-1;
     if (TIFFGetStrileOffset(tiff, last) + TIFFGetStrileByteCount(tiff, last) >
         TIFFGetSizeProc(tiff)(TIFFClientdata(tiff)))
         complaint_ = "pixels lie past its end";

@@ -22,8 +22,8 @@ QSize sizeOf(const TiffImage& image) {
 
 /// Labels, macro photographs and further planes share the file, and differ in shape or size.
 bool isReductionOf(const TiffImage& image, const TiffImage& finer) {
-    const double factor = std::max<double>(finer.width, finer.height) /
-                          std::max(image.width, image.height);
+    const double factor =
+        std::max<double>(finer.width, finer.height) / std::max(image.width, image.height);
     const auto fits = [&](double side, double finerSide) {
         return std::abs(finerSide / factor - side) <= std::max(2.0, 0.01 * side);
     };
@@ -55,9 +55,9 @@ std::optional<QXmlStreamAttributes> omePixels(const std::string& description) {
 
 void readOmeScale(const QXmlStreamAttributes& pixels, SlideInfo& info) {
     // With the micro sign, the Greek letter and a stand-in: writers use all three.
-    static const std::map<QString, double> micronsIn = {
-        {"", 1},      {"\u00b5m", 1}, {"\u03bcm", 1}, {"um", 1},
-        {"nm", 1e-3}, {"mm", 1e3},    {"cm", 1e4},    {"m", 1e6}};
+    static const std::map<QString, double> micronsIn = {{"", 1},     {"\u00b5m", 1}, {"\u03bcm", 1},
+                                                        {"um", 1},   {"nm", 1e-3},   {"mm", 1e3},
+                                                        {"cm", 1e4}, {"m", 1e6}};
     if (!pixels.hasAttribute("PhysicalSizeX"))
         return;
     const QString unit = pixels.value("PhysicalSizeXUnit").toString();

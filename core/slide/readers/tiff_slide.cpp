@@ -16,8 +16,9 @@ namespace {
 /// Enough for the next patch in a row; where there are strips, for the whole row.
 qsizetype cacheBytesFor(const TiffImage& finest) {
     const qsizetype rowBytes = qsizetype{4} * finest.tileSize.width();
-    return std::max<qsizetype>(8 << 20, finest.isTiled ? 4 * rowBytes * finest.tileSize.height()
-                                                       : rowBytes * (finest.tileSize.height() + 1024));
+    return std::max<qsizetype>(8 << 20, finest.isTiled
+                                            ? 4 * rowBytes * finest.tileSize.height()
+                                            : rowBytes * (finest.tileSize.height() + 1024));
 }
 
 QImage toSlidePixels(const cv::Mat& samples, const TiffImage& form) {
@@ -33,7 +34,8 @@ QImage toSlidePixels(const cv::Mat& samples, const TiffImage& form) {
                       static_cast<qsizetype>(samples.step), stored)
             .convertToFormat(slidePixelFormat);
     }
-    cv::cvtColor(samples, pixels, samples.channels() == 3 ? cv::COLOR_RGB2BGRA : cv::COLOR_GRAY2BGRA);
+    cv::cvtColor(samples, pixels,
+                 samples.channels() == 3 ? cv::COLOR_RGB2BGRA : cv::COLOR_GRAY2BGRA);
     return image;
 }
 
