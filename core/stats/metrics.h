@@ -33,7 +33,7 @@ template <class Value>
 struct ByMetric {
     std::array<Value, metricNames.size()> values{};
 
-    auto& operator[](this auto& self, Metric metric) {
+    auto& operator[](this auto&& self, Metric metric) {
         return self.values[static_cast<std::size_t>(metric)];
     }
 };

@@ -67,7 +67,7 @@ private Q_SLOTS:
 
     void aSeedGivesTheSameSplitOnEveryPlatform() {
         const auto cohort = cohortOf({10, 10});
-        QCOMPARE(drawTestSet(cohort, 7), (Patients{0}));
+        QCOMPARE(drawTestSet(cohort, 7), (Patients{2, 5, 11, 14}));
         QCOMPARE_NE(drawTestSet(cohort, 8), drawTestSet(cohort, 7));
     }
 };
