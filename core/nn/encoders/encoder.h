@@ -3,12 +3,14 @@
 #include "core/nn/device.h"
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <span>
 #include <vector>
 
 namespace stainscope::nn {
+
+constexpr int encoderPixels = 224;
+constexpr int encoderPatchBytes = 3 * encoderPixels * encoderPixels;
 
 /// Turns patches into feature vectors. Use it from one thread at a time.
 class Encoder {
