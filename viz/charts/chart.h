@@ -7,6 +7,7 @@
 #include <QStringList>
 
 #include <optional>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct BarChart {
         QString label;
         double value = 0;
         QColor colour;
+        /// The ends of a whisker, such as a confidence interval's.
+        std::optional<std::pair<double, double>> interval;
     };
 
     QString title;

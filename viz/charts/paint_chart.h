@@ -26,7 +26,7 @@ struct ChartTarget {
 };
 
 /// Screen and export both paint through this. Like all of Qt Charts, it needs a QApplication and
-/// its thread. Later targets lie on top of earlier ones.
+/// its thread.
 std::vector<ChartTarget> paintChart(QPainter& painter, const QRectF& area, const Chart& chart,
                                     const ChartTheme& theme = {});
 

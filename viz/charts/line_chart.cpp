@@ -1,0 +1,117 @@
+#include "viz/charts/chart_canvas.h"
+#include "viz/charts/series_plot.h"
+
+#include <QLineSeries>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stainscope {
+namespace {
+
+bool isMissing(QPointF point) {
+    return !std::isfinite(point.x() + point.y());
+}
+
+QPen penOf(const LineChart::Line& line) {
+    QPen pen(line.colour, 1.8, Qt::SolidLine, Qt::FlatCap, Qt::RoundJoin);
+    if (line.style == LineChart::Style::Dashed) {
+        pen.setDashPattern({3, 2});
+    } else if (line.style == LineChart::Style::Faint) {
+        QColor faint = line.colour;
+        faint.setAlphaF(0.4F);
+        pen.setColor(faint);
+        pen.setWidthF(1);
+    }
+    return pen;
+}
+
+std::vector<LegendEntry> legendOf(const LineChart& chart) {
+    std::vector<LegendEntry> entries;
+    for (const LineChart::Line& line : chart.lines)
+        if (!line.name.isEmpty())
+            entries.push_back({line.name, penOf(line)});
+    return entries;
+}
+
+void addPoints(ChartCanvas& canvas, const SeriesPlot& plot, const LineChart& chart, int series) {
+    const LineChart::Line& line = chart.lines[series];
+    const auto describe = [](const ChartAxis& axis, double value) {
+        return axis.title + ' ' + formatValue(value, axis.whole ? 0 : 3);
+    };
+    canvas.painter.setPen(Qt::NoPen);
+    canvas.painter.setBrush(line.colour);
+    for (int i = 0; i < line.points.size(); ++i) {
+        const QPointF value = line.points[i];
+        if (isMissing(value) || !plot.area.adjusted(-1, -1, 1, 1).contains(plot.at(value)))
+            continue;
+        if (line.style == LineChart::Style::Dotted || line.points.size() == 1)
+            canvas.painter.drawEllipse(plot.at(value), 3, 3);
+        const QStringList lines{line.name, describe(chart.x, value.x()),
+                                describe(chart.y, value.y())};
+        canvas.targets.push_back({QRectF(plot.at(value) - QPointF(5, 5), QSizeF(10, 10)),
+                                  {series, i},
+                                  lines.join('\n').trimmed()});
+    }
+}
+
+} // namespace
+
+double bodyWidth(const LineChart& chart) {
+    return chart.diagonal ? 310 : 420;
+}
+
+double bodyHeight(const LineChart& chart, double width) {
+    return legendHeightFor(legendOf(chart), width) +
+           (chart.diagonal ? std::min(width, 420.0) - 12 : 230);
+}
+
+void paintBody(ChartCanvas& canvas, const LineChart& chart) {
+    ValueRange xs;
+    ValueRange ys;
+    std::vector<QAbstractSeries*> series;
+    for (const LineChart::Line& line : chart.lines) {
+        QList<QPointF> points = line.points;
+        points.removeIf(isMissing);
+        for (const QPointF point : points) {
+            xs.add(point.x());
+            ys.add(point.y());
+        }
+        auto* curve = new QLineSeries;
+        curve->replace(points);
+        curve->setPen(penOf(line));
+        series.push_back(curve);
+    }
+
+    canvas.addLegend(legendOf(chart));
+    canvas.take(Qt::TopEdge, textHeight() / 2);
+    const QRectF xTitle = canvas.takeTitle(Qt::BottomEdge, chart.x.title);
+    canvas.take(Qt::BottomEdge, textHeight(), chartGap);
+    const QRectF yTitle = canvas.takeTitle(Qt::LeftEdge, chart.y.title);
+    const auto y = AxisScale::fit(chart.y, ys.padded(0.05), canvas.free.height() / 34);
+    canvas.take(Qt::LeftEdge, y.widestLabel(), chartGap + 1);
+    const double room = chart.diagonal ? std::min(canvas.free.width(), canvas.free.height())
+                                       : canvas.free.width();
+    const auto x = AxisScale::fit(chart.x, xs, room / 45);
+    canvas.take(Qt::RightEdge, x.widestLabel() / 2);
+
+    SeriesPlot plot{canvas.free, x, y, Qt::Horizontal | Qt::Vertical};
+    if (chart.diagonal)
+        plot.area.setSize(QSizeF(1, 1).scaled(plot.area.size(), Qt::KeepAspectRatio));
+    canvas.paintTicks(Qt::BottomEdge, plot.area, x);
+    canvas.paintTicks(Qt::LeftEdge, plot.area, y);
+    canvas.paintTitle(xTitle.translated(0, plot.area.bottom() - canvas.free.bottom()), plot.area,
+                      chart.x.title);
+    canvas.paintTitle(yTitle, plot.area, chart.y.title);
+    plot.paint(canvas, series);
+    if (chart.diagonal) {
+        const double from = std::max(x.min, y.min);
+        const double to = std::min(x.max, y.max);
+        plot.paintReference(canvas, {from, from}, {to, to});
+    }
+    for (int i = 0; i < std::ssize(chart.lines); ++i)
+        addPoints(canvas, plot, chart, i);
+}
+
+} // namespace stainscope

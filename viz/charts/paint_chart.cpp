@@ -1,0 +1,57 @@
+#include "viz/charts/paint_chart.h"
+
+#include "viz/charts/chart_canvas.h"
+#include "viz/figures/plain_text.h"
+
+#include <QPainter>
+
+#include <cmath>
+#include <utility>
+
+namespace stainscope {
+namespace {
+
+constexpr double margin = 4;
+
+PlainText titleOf(const Chart& chart) {
+    return {std::visit([](const auto& kind) { return kind.title; }, chart), 13, true};
+}
+
+double titleHeight(const Chart& chart, double width) {
+    const PlainText title = titleOf(chart);
+    return title.text.isEmpty() ? 0 : title.size(width).height() + chartGap;
+}
+
+} // namespace
+
+std::vector<ChartTarget> paintChart(QPainter& painter, const QRectF& area, const Chart& chart,
+                                    const ChartTheme& theme) {
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillRect(area, theme.background);
+    ChartCanvas canvas{painter, theme, area.adjusted(margin, margin, -margin, -margin), {}};
+    painter.setPen(theme.text);
+    titleOf(chart).paint(painter, canvas.take(Qt::TopEdge, titleHeight(chart, canvas.free.width())),
+                         Qt::AlignLeft);
+    std::visit([&](const auto& kind) { paintBody(canvas, kind); }, chart);
+    painter.restore();
+    return std::move(canvas.targets);
+}
+
+double preferredWidth(const Chart& chart) {
+    return std::ceil(2 * margin + std::visit([](const auto& kind) { return bodyWidth(kind); }, chart));
+}
+
+double preferredHeight(const Chart& chart, double width) {
+    const double inner = width - 2 * margin;
+    return std::ceil(2 * margin + titleHeight(chart, inner) +
+                     std::visit([&](const auto& kind) { return bodyHeight(kind, inner); }, chart));
+}
+
+Figure chartFigure(const Chart& chart) {
+    const double width = preferredWidth(chart);
+    const QSizeF size(width, preferredHeight(chart, width));
+    return {size, [=](QPainter& painter) { paintChart(painter, QRectF({}, size), chart); }};
+}
+
+} // namespace stainscope

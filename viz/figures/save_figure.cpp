@@ -1,0 +1,104 @@
+#include "viz/figures/save_figure.h"
+
+#include "core/base/error.h"
+#include "core/io/files.h"
+
+#include <QBuffer>
+#include <QCoreApplication>
+#include <QImageWriter>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QSvgGenerator>
+
+#include <cmath>
+
+namespace stainscope {
+namespace {
+
+constexpr double maxPixels = 250e6;
+
+void paintOn(QPaintDevice& device, const Figure& figure) {
+    QPainter painter(&device);
+    painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing |
+                           QPainter::SmoothPixmapTransform);
+    painter.fillRect(QRectF({}, figure.size), Qt::white);
+    figure.paint(painter);
+}
+
+void setDpi(QImage& image, double dpi) {
+    const int dotsPerMetre = qRound(dpi / 0.0254);
+    image.setDotsPerMeterX(dotsPerMetre);
+    image.setDotsPerMeterY(dotsPerMetre);
+}
+
+void writeSvg(QIODevice& output, const Figure& figure) {
+    QSvgGenerator svg(QSvgGenerator::SvgVersion::Svg11); // SVG Tiny cannot clip.
+    svg.setOutputDevice(&output);
+    svg.setResolution(qRound(figurePointsPerInch));
+    svg.setSize(figure.size.toSize());
+    svg.setViewBox(QRectF({}, figure.size));
+    paintOn(svg, figure);
+}
+
+void writePdf(QIODevice& output, const Figure& figure) {
+    QPdfWriter pdf(&output);
+    pdf.setCreator("Stainscope");
+    pdf.setResolution(qRound(figurePointsPerInch));
+    pdf.setPageSize(
+        QPageSize(figure.size / figurePointsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    paintOn(pdf, figure);
+}
+
+} // namespace
+
+QImage renderFigure(const Figure& figure, int dpi) {
+    const double ratio = dpi / figurePointsPerInch;
+    const QSizeF pixels = figure.size * ratio;
+    if (pixels.width() * pixels.height() > maxPixels)
+        throw Error("At {} dpi the figure would have {:.0f} × {:.0f} pixels, and the limit is {} "
+                    "megapixels. Choose a lower resolution.",
+                    dpi, pixels.width(), pixels.height(), maxPixels / 1e6);
+    QImage image(pixels.toSize(), QImage::Format_RGB32);
+    if (image.isNull())
+        throw Error("Cannot make a figure of {:.0f} × {:.0f} pixels.", pixels.width(),
+                    pixels.height());
+    image.fill(Qt::white);
+
+    // Fonts that are sized in points would otherwise be scaled twice.
+    setDpi(image, figurePointsPerInch);
+    image.setDevicePixelRatio(ratio);
+    paintOn(image, figure);
+    image.setDevicePixelRatio(1);
+    setDpi(image, dpi);
+    return image;
+}
+
+void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi) {
+    const QString extension = toQString(path.extension()).toLower();
+    QBuffer bytes;
+    bytes.open(QIODevice::ReadWrite);
+    if (extension == ".svg") {
+        writeSvg(bytes, figure);
+    } else if (extension == ".pdf") {
+        writePdf(bytes, figure);
+    } else if (extension == ".png" || extension == ".tif" || extension == ".tiff") {
+        const bool png = extension == ".png";
+        QImageWriter writer(&bytes, png ? "png" : "tiff");
+        if (!png)
+            writer.setCompression(1); // LZW
+        if (!writer.write(renderFigure(figure, dpi)))
+            throw Error("Cannot write {}: {}.", path.string(), writer.errorString().toStdString());
+    } else {
+        throw Error("Cannot write {}: a figure's name ends in .png, .tif, .svg or .pdf.",
+                    path.string());
+    }
+    writeFile(path, std::string_view(bytes.data()));
+}
+
+QString figureFileFilter() {
+    return QCoreApplication::translate(
+        "Figure", "PNG image (*.png);;TIFF image (*.tif *.tiff);;SVG drawing (*.svg);;PDF (*.pdf)");
+}
+
+} // namespace stainscope
