@@ -1,6 +1,7 @@
 #include "core/stats/summary.h"
 #include "viz/charts/chart_canvas.h"
 #include "viz/charts/series_plot.h"
+#include "viz/figures/plain_text.h"
 
 #include <QBoxPlotSeries>
 #include <QBoxSet>
@@ -134,19 +135,58 @@ double categoryCount(const BoxChart& chart) {
     return std::max(1.0, static_cast<double>(chart.categories.size()));
 }
 
+/// The lines of "mean ± SD (n)" below the categories, one for each group.
+struct MeanRows {
+    std::vector<std::vector<PlainText>> texts;
+    double width = 0;
+
+    explicit MeanRows(const BoxChart& chart) {
+        if (!chart.listsMeans)
+            return;
+        const int decimals = AxisScale::fit(chart.axis, rangeOf(chart), 5).step < 0.1 ? 3 : 2;
+        for (const BoxChart::Group& group : chart.groups) {
+            auto& row = texts.emplace_back();
+            for (const auto& samples : group.samples) {
+                const SampleSummary s = summaryOf(samples);
+                const QString sd = s.count > 1 ? " ± " + formatValue(s.sd, decimals) : "";
+                row.push_back({formatValue(s.mean, decimals) + sd + QString(" (%1)").arg(s.count), 10});
+                width = std::max(width, row.back().size().width() + chartGap);
+            }
+        }
+    }
+
+    [[nodiscard]] double height(double columnWidth) const {
+        return columnWidth < width ? 0 : textHeight() * static_cast<double>(texts.size());
+    }
+};
+
+void paintMeans(const ChartCanvas& canvas, const BoxChart& chart, const MeanRows& means,
+                const QRectF& strip) {
+    QRectF place(strip.topLeft(), QSizeF(strip.width() / categoryCount(chart), textHeight()));
+    canvas.painter.setPen(canvas.ink(0.8));
+    for (const auto& [group, row] : std::views::zip(chart.groups, means.texts)) {
+        canvas.painter.fillRect(QRectF(strip.left() - 12, place.center().y() - 4, 8, 8), group.colour);
+        for (const PlainText& text : row) {
+            text.paint(canvas.painter, place, Qt::AlignCenter);
+            place.translate(place.width(), 0);
+        }
+        place.moveTopLeft({strip.left(), place.bottom()});
+    }
+}
+
 } // namespace
 
 double bodyWidth(const BoxChart& chart) {
     const double column =
         std::max({22.0 * static_cast<double>(chart.groups.size() + 1),
-                  columnLabelWidth(chart.categories), columnLabelWidth(chart.notes)});
-    return std::max(240.0, axisWidth + 8 + column * categoryCount(chart));
+                  columnLabelWidth(chart.categories), columnLabelWidth(chart.notes), MeanRows(chart).width});
+    return std::max(240.0, axisWidth + 12 + column * categoryCount(chart));
 }
 
 double bodyHeight(const BoxChart& chart, double width) {
     const double column = (width - axisWidth) / categoryCount(chart);
     return 200 + legendHeightFor(legendOf(chart), width) + columnLabelHeight(chart.notes, column) +
-           columnLabelHeight(chart.categories, column);
+           columnLabelHeight(chart.categories, column) + MeanRows(chart).height(column);
 }
 
 void paintBody(ChartCanvas& canvas, const BoxChart& chart) {
@@ -157,6 +197,9 @@ void paintBody(ChartCanvas& canvas, const BoxChart& chart) {
     const double column = canvas.free.width() / categoryCount(chart);
     const QRectF noteStrip =
         canvas.take(Qt::TopEdge, columnLabelHeight(chart.notes, column), chartGap + 2);
+    const MeanRows means(chart);
+    if (const double height = means.height(column); height > 0)
+        paintMeans(canvas, chart, means, canvas.take(Qt::BottomEdge, height, 2));
     const QRectF labelStrip =
         canvas.take(Qt::BottomEdge, columnLabelHeight(chart.categories, column), chartGap);
 

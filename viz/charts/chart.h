@@ -18,8 +18,8 @@ namespace stainscope {
 struct ChartAxis {
     QString title;
     /// An end that is left empty follows the data.
-    std::optional<double> min;
-    std::optional<double> max;
+    std::optional<double> min = {};
+    std::optional<double> max = {};
     /// Ticks fall on whole numbers, as for epochs.
     bool whole = false;
 };
@@ -31,7 +31,7 @@ struct BarChart {
         double value = 0;
         QColor colour;
         /// The ends of a whisker, such as a confidence interval's.
-        std::optional<std::pair<double, double>> interval;
+        std::optional<std::pair<double, double>> interval = {};
     };
 
     QString title;
@@ -82,6 +82,8 @@ struct BoxChart {
     QStringList notes;
     std::vector<Group> groups;
     std::optional<double> reference;
+    /// Writes each box's mean, SD and n below it, if there is room.
+    bool listsMeans = false;
     /// Samples with this ID are ringed.
     QString markedId;
 };
@@ -120,7 +122,7 @@ struct ChartHit {
     /// The bar, the point on the line, the box's category or the cell's column.
     int index = 0;
     /// The sample's ID, if it was a box's point.
-    QString id;
+    QString id = {};
 };
 
 } // namespace stainscope

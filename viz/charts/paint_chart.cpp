@@ -5,6 +5,7 @@
 
 #include <QPainter>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -49,9 +50,19 @@ double preferredHeight(const Chart& chart, double width) {
 }
 
 Figure chartFigure(const Chart& chart) {
-    const double width = preferredWidth(chart);
-    const QSizeF size(width, preferredHeight(chart, width));
-    return {size, [=](QPainter& painter) { paintChart(painter, QRectF({}, size), chart); }};
+    return chartGrid({chart}, 1);
+}
+
+Figure chartGrid(const std::vector<Chart>& charts, int columns) {
+    double width = 0;
+    for (const Chart& chart : charts)
+        width = std::max(width, preferredWidth(chart));
+    std::vector<Figure> panels;
+    for (const Chart& chart : charts) {
+        const QRectF area(0, 0, width, preferredHeight(chart, width));
+        panels.push_back({area.size(), [=](QPainter& painter) { paintChart(painter, area, chart); }});
+    }
+    return figureGrid(std::move(panels), columns);
 }
 
 } // namespace stainscope

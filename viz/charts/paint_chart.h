@@ -36,5 +36,7 @@ double preferredHeight(const Chart& chart, double width);
 
 /// On paper, at its preferred size.
 Figure chartFigure(const Chart& chart);
+/// The same for several, all of one width.
+Figure chartGrid(const std::vector<Chart>& charts, int columns);
 
 } // namespace stainscope

@@ -26,6 +26,7 @@ BarChart barsOf(const QStringList& stains) {
 BoxChart boxesOf(const QStringList& stains) {
     BoxChart chart{.title = "By class", .axis = {"Entropy"}, .categories = stains};
     chart.notes = QStringList(stains.size(), "p\u00a0<\u00a00.001");
+    chart.listsMeans = true;
     chart.markedId = "case 1.3";
     for (int group = 0; group < 2; ++group) {
         chart.groups.push_back({QString("Class %1").arg(group), classColour(group), {}});
