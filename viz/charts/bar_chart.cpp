@@ -75,12 +75,14 @@ void paintBody(ChartCanvas& canvas, const BarChart& chart) {
         values << formatValue(bar.value, chart.axis.whole ? 0 : 2);
 
     const QRectF whole = canvas.free;
+    // At least the room for the half of a tick label that overhangs the plot.
+    const auto columnFor = [&](const QStringList& texts) {
+        return std::max(12.0, rowLabelWidth(texts, whole.width()));
+    };
     const QRectF titleStrip = canvas.takeTitle(Qt::BottomEdge, chart.axis.title);
     canvas.take(Qt::BottomEdge, textHeight(), chartGap);
-    const QRectF labelStrip =
-        canvas.take(Qt::LeftEdge, rowLabelWidth(labels, whole.width()), chartGap + 1);
-    const QRectF valueStrip =
-        canvas.take(Qt::RightEdge, rowLabelWidth(values, whole.width()), chartGap + 1);
+    const QRectF labelStrip = canvas.take(Qt::LeftEdge, columnFor(labels), chartGap + 1);
+    const QRectF valueStrip = canvas.take(Qt::RightEdge, columnFor(values), chartGap + 1);
     const SeriesPlot plot{canvas.free,
                           AxisScale::fit(chart.axis, rangeOf(chart), canvas.free.width() / 45),
                           categoryScale(chart.bars.size()), Qt::Horizontal};

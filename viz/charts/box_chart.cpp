@@ -70,7 +70,7 @@ std::vector<QAbstractSeries*> boxSeries(const BoxChart& chart) {
                                      : new QBoxSet(s.lowerWhisker, s.lowerQuartile, s.median,
                                                    s.upperQuartile, s.upperWhisker);
             box->setPen(QPen(withAlpha(group.colour, s.count == 0 ? 0 : 1), 1.2));
-            box->setBrush(withAlpha(group.colour, 0.18F));
+            box->setBrush(withAlpha(group.colour, s.count == 0 ? 0 : 0.18F));
             series->append(box);
         }
         all.push_back(series);
@@ -107,10 +107,9 @@ void addBox(ChartCanvas& canvas, const SeriesPlot& plot, const BoxChart& chart, 
         const double sideways = 2 * std::fmod(0.5 + i * std::numbers::phi, 1.0) - 1;
         const QPointF point = plot.at({centre + 0.75 * reach * sideways, sample.value});
         canvas.painter.drawEllipse(point, radius, radius);
-        canvas.targets.push_back(
-            {QRectF(point - QPointF(4, 4), QSizeF(8, 8)),
-             {box.series, box.index, sample.id},
-             (sample.id + ": " + formatValue(sample.value, 3) + '\n' + name)});
+        canvas.targets.push_back({QRectF(point - QPointF(4, 4), QSizeF(8, 8)),
+                                  {box.series, box.index, sample.id},
+                                  (sample.id + ": " + formatValue(sample.value, 3) + '\n' + name)});
     }
 
     canvas.painter.setPen(QPen(canvas.ink(), 1.6, Qt::SolidLine, Qt::FlatCap));
@@ -149,7 +148,8 @@ struct MeanRows {
             for (const auto& samples : group.samples) {
                 const SampleSummary s = summaryOf(samples);
                 const QString sd = s.count > 1 ? " ± " + formatValue(s.sd, decimals) : "";
-                row.push_back({formatValue(s.mean, decimals) + sd + QString(" (%1)").arg(s.count), 10});
+                row.push_back(
+                    {formatValue(s.mean, decimals) + sd + QString(" (%1)").arg(s.count), 10});
                 width = std::max(width, row.back().size().width() + chartGap);
             }
         }
@@ -165,7 +165,8 @@ void paintMeans(const ChartCanvas& canvas, const BoxChart& chart, const MeanRows
     QRectF place(strip.topLeft(), QSizeF(strip.width() / categoryCount(chart), textHeight()));
     canvas.painter.setPen(canvas.ink(0.8));
     for (const auto& [group, row] : std::views::zip(chart.groups, means.texts)) {
-        canvas.painter.fillRect(QRectF(strip.left() - 12, place.center().y() - 4, 8, 8), group.colour);
+        canvas.painter.fillRect(QRectF(strip.left() - 12, place.center().y() - 4, 8, 8),
+                                group.colour);
         for (const PlainText& text : row) {
             text.paint(canvas.painter, place, Qt::AlignCenter);
             place.translate(place.width(), 0);
@@ -177,9 +178,9 @@ void paintMeans(const ChartCanvas& canvas, const BoxChart& chart, const MeanRows
 } // namespace
 
 double bodyWidth(const BoxChart& chart) {
-    const double column =
-        std::max({22.0 * static_cast<double>(chart.groups.size() + 1),
-                  columnLabelWidth(chart.categories), columnLabelWidth(chart.notes), MeanRows(chart).width});
+    const double column = std::max({22.0 * static_cast<double>(chart.groups.size() + 1),
+                                    columnLabelWidth(chart.categories),
+                                    columnLabelWidth(chart.notes), MeanRows(chart).width});
     return std::max(240.0, axisWidth + 12 + column * categoryCount(chart));
 }
 

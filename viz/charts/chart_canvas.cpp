@@ -99,7 +99,9 @@ QRectF ChartCanvas::take(Qt::Edge edge, double depth, double gap) {
 }
 
 QColor ChartCanvas::ink(double strength) const {
-    const auto mix = [&](int ground, int text) { return qRound(ground + strength * (text - ground)); };
+    const auto mix = [&](int ground, int text) {
+        return qRound(ground + strength * (text - ground));
+    };
     return {mix(theme.background.red(), theme.text.red()),
             mix(theme.background.green(), theme.text.green()),
             mix(theme.background.blue(), theme.text.blue())};

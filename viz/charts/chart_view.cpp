@@ -110,7 +110,8 @@ void ChartView::paintPictureIfStale() {
     const QSize pixels = (size() * devicePixelRatio()).expandedTo({1, 1});
     if (picture_.size() == pixels)
         return;
-    const ChartTheme theme{palette().color(backgroundRole()), palette().color(QPalette::WindowText)};
+    const ChartTheme theme{palette().color(backgroundRole()),
+                           palette().color(QPalette::WindowText)};
     picture_ = QPixmap(pixels);
     picture_.setDevicePixelRatio(devicePixelRatio());
     picture_.fill(theme.background);
@@ -126,8 +127,8 @@ std::optional<std::size_t> ChartView::targetAt(QPointF position) {
     auto least = std::pair(std::numeric_limits<int>::max(), 0.0);
     for (std::size_t i = 0; i < targets().size(); ++i) {
         const QRectF& area = targets_[i].area;
-        const auto rank =
-            std::pair(qRound(area.width() * area.height()), QLineF(area.center(), position).length());
+        const auto rank = std::pair(qRound(area.width() * area.height()),
+                                    QLineF(area.center(), position).length());
         if (area.contains(position) && rank < least) {
             best = i;
             least = rank;

@@ -91,9 +91,9 @@ void paintBody(ChartCanvas& canvas, const LineChart& chart) {
     const QRectF yTitle = canvas.takeTitle(Qt::LeftEdge, chart.y.title);
     const auto y = AxisScale::fit(chart.y, ys.padded(0.05), canvas.free.height() / 34);
     canvas.take(Qt::LeftEdge, y.widestLabel(), chartGap + 1);
-    const double room = chart.diagonal ? std::min(canvas.free.width(), canvas.free.height())
-                                       : canvas.free.width();
-    const auto x = AxisScale::fit(chart.x, xs, room / 45);
+    const double room =
+        chart.diagonal ? std::min(canvas.free.width(), canvas.free.height()) : canvas.free.width();
+    const auto x = AxisScale::fit(chart.x, xs, room / (chart.diagonal ? 34 : 45));
     canvas.take(Qt::RightEdge, x.widestLabel() / 2);
 
     SeriesPlot plot{canvas.free, x, y, Qt::Horizontal | Qt::Vertical};

@@ -30,7 +30,8 @@ struct MatrixLayout {
         : labelWidth(rowLabelWidth(chart.rows, width)) {
         const double room = width - titleRoom(chart.rowTitle) - labelWidth - chartGap;
         const auto columns = static_cast<double>(std::max<qsizetype>(chart.columns.size(), 1));
-        cell.setWidth(std::min(room / columns, std::max(widestCell, columnLabelWidth(chart.columns))));
+        cell.setWidth(
+            std::min(room / columns, std::max(widestCell, columnLabelWidth(chart.columns))));
         cell.setHeight(std::max(std::min(0.7 * cell.width(), 48.0),
                                 rowLabelHeight(chart.rows, labelWidth) + 4));
         labelHeight = columnLabelHeight(chart.columns, cell.width());

@@ -40,7 +40,8 @@ std::vector<ChartTarget> paintChart(QPainter& painter, const QRectF& area, const
 }
 
 double preferredWidth(const Chart& chart) {
-    return std::ceil(2 * margin + std::visit([](const auto& kind) { return bodyWidth(kind); }, chart));
+    return std::ceil(2 * margin +
+                     std::visit([](const auto& kind) { return bodyWidth(kind); }, chart));
 }
 
 double preferredHeight(const Chart& chart, double width) {
@@ -60,7 +61,8 @@ Figure chartGrid(const std::vector<Chart>& charts, int columns) {
     std::vector<Figure> panels;
     for (const Chart& chart : charts) {
         const QRectF area(0, 0, width, preferredHeight(chart, width));
-        panels.push_back({area.size(), [=](QPainter& painter) { paintChart(painter, area, chart); }});
+        panels.push_back(
+            {area.size(), [=](QPainter& painter) { paintChart(painter, area, chart); }});
     }
     return figureGrid(std::move(panels), columns);
 }

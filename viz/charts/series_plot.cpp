@@ -11,18 +11,13 @@
 namespace stainscope {
 namespace {
 
-void addAxis(QChart& chart, Qt::Alignment side, const AxisScale& scale, const QPen& gridPen) {
+void addAxis(QChart& chart, Qt::Alignment side, const AxisScale& scale) {
     auto* axis = new QValueAxis;
     chart.addAxis(axis, side);
     for (QAbstractSeries* series : chart.series())
         series->attachAxis(axis);
     axis->setRange(scale.min, scale.max);
-    axis->setTickAnchor(scale.ticks().empty() ? scale.min : scale.ticks().front());
-    axis->setTickInterval(scale.step);
-    axis->setTickType(QValueAxis::TicksDynamic);
-    axis->setLabelsVisible(false);
-    axis->setLineVisible(false);
-    axis->setGridLinePen(gridPen);
+    axis->hide(); // It would not follow a fixed plot area.
 }
 
 } // namespace
@@ -44,12 +39,16 @@ void SeriesPlot::paint(const ChartCanvas& canvas,
     if (!area.isValid())
         return;
 
-    const auto gridPen = [&](Qt::Orientation axis) {
-        return QPen(grid.testFlag(axis) ? canvas.ink(0.1) : QColor(Qt::transparent));
-    };
-    addAxis(*chart, Qt::AlignBottom, x, gridPen(Qt::Horizontal));
-    addAxis(*chart, Qt::AlignLeft, y, gridPen(Qt::Vertical));
+    canvas.painter.setPen(canvas.ink(0.1));
+    if (grid.testFlag(Qt::Horizontal))
+        for (const double tick : x.ticks())
+            canvas.painter.drawLine(at({tick, y.min}), at({tick, y.max}));
+    if (grid.testFlag(Qt::Vertical))
+        for (const double tick : y.ticks())
+            canvas.painter.drawLine(at({x.min, tick}), at({x.max, tick}));
 
+    addAxis(*chart, Qt::AlignBottom, x);
+    addAxis(*chart, Qt::AlignLeft, y);
     const QMarginsF margins(2, 2, 2, 2);
     const QRectF whole({}, area.marginsAdded(margins).size());
     chart->setGeometry(whole);

@@ -8,7 +8,7 @@ class QAbstractSeries;
 
 namespace stainscope {
 
-/// The rectangle in which Qt Charts paints a grid and series.
+/// The rectangle in which Qt Charts paints series, over a grid.
 struct SeriesPlot {
     QRectF area;
     AxisScale x;

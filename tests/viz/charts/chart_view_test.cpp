@@ -12,14 +12,21 @@
 namespace stainscope {
 namespace {
 
-const QStringList nineStains{"H&E",  "CD3", "CD20", "CD138", "CD21", "<b>Ki-67</b>",
-                             "PD-L1", "Masson's trichrome", "pan-cytokeratin AE1/AE3"};
+const QStringList nineStains{"H&E",
+                             "CD3",
+                             "CD20",
+                             "CD138",
+                             "CD21",
+                             "<b>Ki-67</b>",
+                             "PD-L1",
+                             "Masson's trichrome",
+                             "pan-cytokeratin AE1/AE3"};
 
 BarChart barsOf(const QStringList& stains) {
     BarChart chart{.title = "Stain attention", .axis = {"Share"}, .reference = 0.2};
     for (const QString& stain : stains)
-        chart.bars.push_back({stain, 0.3 + 0.2 * std::sin(chart.bars.size()),
-                              stainColour(stain.toStdString())});
+        chart.bars.push_back(
+            {stain, 0.3 + 0.2 * std::sin(chart.bars.size()), stainColour(stain.toStdString())});
     return chart;
 }
 
@@ -41,7 +48,8 @@ BoxChart boxesOf(const QStringList& stains) {
 }
 
 MatrixChart matrixOf(const QStringList& stains) {
-    MatrixChart chart{.title = "Interaction", .rows = stains, .columns = stains, .axis = {"Mean β"}};
+    MatrixChart chart{
+        .title = "Interaction", .rows = stains, .columns = stains, .axis = {"Mean β"}};
     for (int i = 0; i < stains.size() * stains.size(); ++i)
         chart.values.push_back(i == 1 ? NAN : 0.1 + 0.05 * std::cos(i));
     return chart;
@@ -90,7 +98,6 @@ private Q_SLOTS:
             for (const ChartTarget& target : paintChart(painter, area, chart))
                 QVERIFY(area.contains(target.area.center()));
             QVERIFY(image != blank);
-            image.save(QString("/tmp/charts_look/%1-%2.png").arg(QTest::currentDataTag()).arg(width)); // LOOK
             painter.fillRect(area, Qt::white);
             QCOMPARE(image, blank);
         }
@@ -103,7 +110,8 @@ private Q_SLOTS:
             int longest = 0;
             for (int y = 0; y < image.height(); ++y) {
                 const auto* row = reinterpret_cast<const QRgb*>(image.constScanLine(y));
-                longest = std::max<int>(longest, std::count(row, row + image.width(), colour.rgb()));
+                longest =
+                    std::max<int>(longest, std::count(row, row + image.width(), colour.rgb()));
             }
             return static_cast<double>(longest);
         };

@@ -1,0 +1,124 @@
+#include "viz/charts/measure_charts.h"
+
+#include "viz/charts/paint_chart.h"
+#include "viz/view/colours.h"
+
+#include <QCoreApplication>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace stainscope {
+namespace {
+
+struct Text {
+    Q_DECLARE_TR_FUNCTIONS(Measure)
+};
+
+QColor colourOf(Measure measure, const Subject& subject) {
+    if (measure == Measure::LayerImportance)
+        return {0x7a, 0x86, 0x99};
+    if (measure == Measure::EdgeTypeImportance)
+        return std::array{QColor(0xd6, 0x3a, 0x3a), QColor(0x2f, 0x6f, 0xd6),
+                          QColor(0x8e, 0x44, 0xc4)}
+            .at(subject.index);
+    return stainColour(subject.name);
+}
+
+} // namespace
+
+MeasureText describe(Measure measure) {
+    switch (measure) {
+    case Measure::StainAttention:
+        return {Text::tr("Stain attention"),
+                Text::tr("Share of attention"),
+                Text::tr("Each stain's weight in the verdict. More tissue earns more."),
+                {}};
+    case Measure::StainAttentionPerShare:
+        return {Text::tr("Stain attention, size-corrected"), Text::tr("Attention ÷ patch share"),
+                Text::tr("Above 1, a stain gets more attention than its size explains."), 1};
+    case Measure::StainEntropy:
+        return {Text::tr("Stain entropy"),
+                Text::tr("Entropy (nats)"),
+                Text::tr("How widely attention is spread. More patches raise it."),
+                {}};
+    case Measure::StainEvenness:
+        return {Text::tr("Stain entropy, size-corrected"), Text::tr("Entropy ÷ ln(patches)"),
+                Text::tr("At 1 attention is even. Lower, a few patches hold it."), 1};
+    case Measure::StainInteraction:
+        return {Text::tr("Stain interaction"),
+                Text::tr("Mean edge attention"),
+                Text::tr("The mean attention on the edges between two stains."),
+                {}};
+    case Measure::LayerImportance:
+        return {Text::tr("Layer importance"),
+                Text::tr("Share of importance"),
+                Text::tr("How much the verdict draws on each layer."),
+                {}};
+    case Measure::EdgeTypeImportance:
+        return {Text::tr("Edge-type importance"),
+                Text::tr("Share of edge attention"),
+                Text::tr("Region edges join nearby patches, and feature edges similar ones."),
+                {}};
+    }
+    std::unreachable();
+}
+
+QString subjectLabel(Measure measure, const Subject& subject) {
+    if (measure == Measure::LayerImportance)
+        return layerLabel(subject.index);
+    if (measure == Measure::EdgeTypeImportance)
+        return std::array{Text::tr("Region"), Text::tr("Feature"), Text::tr("Both")}.at(
+            subject.index);
+    return QString::fromStdString(subject.partner.empty() ? subject.name
+                                                          : subject.name + " – " + subject.partner);
+}
+
+QString layerLabel(LayerChoice layer) {
+    return layer ? Text::tr("Layer %1").arg(*layer + 1) : Text::tr("Mean of layers");
+}
+
+QString syntheticNote() {
+    return Text::tr("Synthetic: from generated tissue, not from patients.");
+}
+
+MatrixChart stainMatrix(const std::vector<std::string>& stains,
+                        const std::function<double(const Subject& pair)>& value) {
+    const MeasureText text = describe(Measure::StainInteraction);
+    MatrixChart chart{.title = text.title, .axis = {text.axis}, .decimals = 3};
+    for (std::size_t row = 0; row < stains.size(); ++row) {
+        chart.rows << QString::fromStdString(stains[row]);
+        for (std::size_t column = 0; column < stains.size(); ++column) {
+            const auto [first, second] = std::minmax(row, column);
+            chart.values.push_back(value({stains[first], stains[second], first}));
+        }
+    }
+    chart.columns = chart.rows;
+    return chart;
+}
+
+Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer) {
+    const auto value = [&](const Subject& one) { return measures.value(measure, one, layer); };
+    if (measure == Measure::StainInteraction)
+        return stainMatrix(measures.stains, value);
+
+    const MeasureText text = describe(measure);
+    BarChart chart{.title = text.title, .axis = {text.axis}, .reference = text.reference};
+    for (const Subject& subject : subjectsOf(measure, measures.stains, measures.layers.size()))
+        chart.bars.push_back(
+            {subjectLabel(measure, subject), value(subject), colourOf(measure, subject), {}});
+    return chart;
+}
+
+Figure caseChartFigure(const CaseMeasures& measures, std::span<const Measure> shown,
+                       LayerChoice layer, bool synthetic) {
+    std::vector<Chart> charts;
+    for (const Measure measure : shown)
+        if (measures.has(measure))
+            charts.push_back(caseChart(measures, measure, layer));
+    return captioned(chartGrid(charts, 2), {},
+                     layerLabel(layer) + ". " + (synthetic ? syntheticNote() : ""));
+}
+
+} // namespace stainscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/pipeline/measures.h"
+#include "viz/charts/chart.h"
+#include "viz/figures/figure.h"
+
+#include <QString>
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace stainscope {
+
+/// How a measure is presented, for a case and for a cohort alike.
+struct MeasureText {
+    QString title;
+    QString axis;
+    /// One sentence on how to read it.
+    QString note;
+    /// The value that means no preference.
+    std::optional<double> reference;
+};
+
+MeasureText describe(Measure measure);
+QString subjectLabel(Measure measure, const Subject& subject);
+QString layerLabel(LayerChoice layer);
+/// For every figure that a model trained on the phantom had a part in.
+QString syntheticNote();
+
+/// A symmetric matrix of stains.
+MatrixChart stainMatrix(const std::vector<std::string>& stains,
+                        const std::function<double(const Subject& pair)>& value);
+
+/// One case's bars or, for the stain interaction, its matrix.
+Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer);
+/// Those of `shown` that the case has, two to a row.
+Figure caseChartFigure(const CaseMeasures& measures, std::span<const Measure> shown,
+                       LayerChoice layer, bool synthetic);
+
+} // namespace stainscope
