@@ -3,6 +3,7 @@
 #include "core/nn/explanation.h"
 #include "core/pipeline/embedder.h"
 
+#include <QColor>
 #include <QString>
 
 #include <cstddef>
@@ -13,6 +14,7 @@
 namespace stainscope {
 
 class PatchCells;
+struct Tints;
 
 struct HeatmapChoice {
     enum class Kind { Cumulative, Layer, Contribution };
@@ -51,7 +53,13 @@ struct Heatmap {
 
     /// From 0 to 1, or for a signed map from -1 to 1.
     [[nodiscard]] double scaled(double raw) const;
+    [[nodiscard]] QColor colourOf(double scaledValue) const;
+    /// For the codes in `cells`.
+    [[nodiscard]] Tints tints(const HeatmapStyle& style) const;
 };
+
+constexpr QColor droppedVeil{205, 205, 205};
+constexpr QColor droppedLines{90, 90, 90};
 
 /// Those that the explanation has values for, the default first.
 std::vector<HeatmapChoice> heatmapChoices(const Explanation& explanation);

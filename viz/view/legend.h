@@ -17,4 +17,9 @@ constexpr double legendHeight = 30;
 void paintLegend(QPainter& painter, const QRectF& area, const Heatmap& heatmap,
                  const HeatmapStyle& style, const ViewColours& colours = {});
 
+/// The tints that tell what a tissue mask left out, by Ground.
+Tints tissueMaskTints();
+/// One line that names them.
+void paintTissueMaskLegend(QPainter& painter, const QRectF& area, const ViewColours& colours = {});
+
 } // namespace stainscope

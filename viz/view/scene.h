@@ -9,6 +9,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace stainscope {
@@ -59,7 +60,29 @@ struct Scene {
     int columns = 1;
     /// Of each pane's tissue, in points.
     QSizeF paneSize;
+
+    /// Null if the slide has no patches.
+    [[nodiscard]] const PatchGrid* gridOf(std::size_t slide) const;
+
+    [[nodiscard]] QRectF captionOf(std::size_t pane) const;
+    [[nodiscard]] PaneGeometry geometryOf(std::size_t pane) const;
+    [[nodiscard]] std::vector<PaneGeometry> geometries() const;
+    /// Of all panes with their captions.
+    [[nodiscard]] QSizeF gridSize() const;
 };
+
+constexpr double captionHeight = 24;
+constexpr double paneGap = 3;
+
+/// Where `point` of one slide lies on another.
+SlidePoint samePlace(const CaseSlides& slides, std::size_t from, SlidePoint point, std::size_t to);
+
+/// Points around the slide's tissue, or around its scanned area until it has a mask. None if it has
+/// neither pixels nor patches.
+std::vector<CasePoint> tissueOutline(const Scene& scene, std::size_t slide);
+
+/// Shows all of `points` in a pane of `size`.
+Camera cameraFitting(std::span<const CasePoint> points, QSizeF size, double degrees = 0);
 
 /// Every slide in a pane of its own, with all the tissue in view. With `columns` 0, up to five
 /// stains share a row.

@@ -1,0 +1,157 @@
+#include "viz/view/tile_sampler.h"
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/hal/intrin.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace stainscope {
+namespace {
+
+/// Positions on a level are fixed-point, with whole numbers at the middles of its pixels.
+using Fixed = std::int64_t;
+constexpr int fractionBits = 16;
+constexpr int tileBits = fractionBits + 8;
+constexpr Fixed one = Fixed{1} << fractionBits;
+constexpr Fixed half = one / 2;
+/// Below this within a tile, a position has all four of its pixels in that tile.
+constexpr Fixed interior = (tileSide - 1) * one;
+static_assert(tileSide == 1 << (tileBits - fractionBits));
+
+using Levels = std::span<const VisibleTiles::Level>;
+
+/// By a position's fraction in 256ths, the weights of the channels of two neighbouring pixels.
+constexpr auto pairWeights = [] {
+    std::array<std::array<std::uint16_t, 8>, 256> weights{};
+    for (int fraction = 0; fraction < 256; ++fraction)
+        for (int lane = 0; lane < 8; ++lane)
+            weights[fraction][lane] = lane < 4 ? 256 - fraction : fraction;
+    return weights;
+}();
+
+/// The left and the right pair of four pixels, blended downwards and weighted. They sum to 256
+/// times the result.
+inline cv::v_uint16x8 weighted(const uchar* topLeft, std::size_t stride, unsigned x, unsigned y) {
+    const cv::v_uint16x8 top = cv::v_load_expand(topLeft);
+    const cv::v_uint16x8 bottom = cv::v_load_expand(topLeft + stride);
+    const cv::v_uint16x8 down = cv::v_setall_u16((y >> 8U) & 255U);
+    const cv::v_uint16x8 sum =
+        cv::v_add_wrap(cv::v_add_wrap(cv::v_shl<8>(top), cv::v_setall_u16(128)),
+                       cv::v_mul_wrap(cv::v_sub_wrap(bottom, top), down));
+    return cv::v_mul_wrap(cv::v_shr<8>(sum), cv::v_load(pairWeights[(x >> 8U) & 255U].data()));
+}
+
+inline void storeTwo(QRgb* out, const cv::v_uint16x8& first, const cv::v_uint16x8& second) {
+    cv::v_rshr_pack_store<8>(
+        reinterpret_cast<uchar*>(out),
+        cv::v_add_wrap(cv::v_combine_low(first, second), cv::v_combine_high(first, second)));
+}
+
+inline QRgb finishOne(const cv::v_uint16x8& pairs) {
+    std::array<QRgb, 2> twice{};
+    storeTwo(twice.data(), pairs, pairs);
+    return twice[0];
+}
+
+void sampleInterior(const Tile& tile, std::span<QRgb> out, unsigned x, unsigned y, unsigned dx,
+                    unsigned dy) {
+    const uchar* bits = tile.pixels.constBits();
+    const std::size_t stride = tile.pixels.bytesPerLine();
+    const auto next = [&] {
+        const uchar* topLeft = bits + (y >> fractionBits) * stride + (x >> fractionBits) * 4;
+        const cv::v_uint16x8 pairs = weighted(topLeft, stride, x, y);
+        x += dx;
+        y += dy;
+        return pairs;
+    };
+    std::size_t i = 0;
+    for (; i + 1 < out.size(); i += 2) {
+        const cv::v_uint16x8 first = next();
+        storeTwo(&out[i], first, next());
+    }
+    if (i < out.size())
+        out[i] = finishOne(next());
+}
+
+QRgb pixelOf(const Tile& tile, int x, int y) {
+    return reinterpret_cast<const QRgb*>(tile.pixels.constScanLine(y))[x];
+}
+
+/// For (x, y) within half a pixel of the edge of tile `own`, which fills in for missing neighbours.
+QRgb sampleSeam(const VisibleTiles::Level& level, QPoint own, Fixed x, Fixed y) {
+    std::array<QRgb, 4> four{};
+    for (int i = 0; i < 4; ++i) {
+        const auto px = static_cast<int>(x >> fractionBits) + i % 2;
+        const auto py = static_cast<int>(y >> fractionBits) + i / 2;
+        const Tile* tile = level.at(own.x() + (px >> 8), own.y() + (py >> 8));
+        four[i] = tile ? pixelOf(*tile, px & 255, py & 255)
+                       : pixelOf(*level.at(own.x(), own.y()), std::clamp(px, 0, tileSide - 1),
+                                 std::clamp(py, 0, tileSide - 1));
+    }
+    return finishOne(weighted(reinterpret_cast<const uchar*>(four.data()), 2 * sizeof(QRgb),
+                              static_cast<unsigned>(x), static_cast<unsigned>(y)));
+}
+
+/// How many of `count` positions, from `start` on, stay from 0 to below `limit`. The first does.
+Fixed stepsWithin(Fixed start, Fixed step, Fixed limit, Fixed count) {
+    const Fixed last = start + step * (count - 1);
+    if (last >= limit)
+        return (limit - 1 - start) / step + 1;
+    return last < 0 ? start / -step + 1 : count;
+}
+
+void sampleRun(Levels levels, std::span<QRgb> out, SlidePoint start, SlidePoint step, QRgb ground) {
+    if (levels.empty()) {
+        std::ranges::fill(out, ground);
+        return;
+    }
+    const VisibleTiles::Level& level = levels.front();
+    const double toFixed = one / level.downsample;
+    const auto dx = static_cast<Fixed>(step.x * toFixed);
+    const auto dy = static_cast<Fixed>(step.y * toFixed);
+    for (Fixed done = 0, count = 0; done < std::ssize(out); done += count) {
+        const SlidePoint here = start + step * static_cast<double>(done);
+        const auto levelX = static_cast<Fixed>(here.x * toFixed);
+        const auto levelY = static_cast<Fixed>(here.y * toFixed);
+        const QPoint own(static_cast<int>(levelX >> tileBits), static_cast<int>(levelY >> tileBits));
+        const Fixed x = (levelX & (tileSide * one - 1)) - half;
+        const Fixed y = (levelY & (tileSide * one - 1)) - half;
+        const Fixed left = std::ssize(out) - done;
+
+        const Tile* tile = level.at(own.x(), own.y());
+        if (!tile) {
+            count = stepsWithin(x + half, dx, tileSide * one,
+                                stepsWithin(y + half, dy, tileSide * one, left));
+            sampleRun(level.range.contains(own) ? levels.subspan(1) : Levels(),
+                      out.subspan(done, count), here, step, ground);
+        } else if (x < 0 || y < 0 || x >= interior || y >= interior) {
+            count = 1;
+            out[done] = over(sampleSeam(level, own, x, y), ground);
+        } else {
+            count = stepsWithin(x, dx, interior, stepsWithin(y, dy, interior, left));
+            const std::span<QRgb> part = out.subspan(done, count);
+            sampleInterior(*tile, part, x, y, dx, dy);
+            if (!tile->isOpaque)
+                for (QRgb& pixel : part)
+                    pixel = over(pixel, ground);
+        }
+    }
+}
+
+} // namespace
+
+QImage sampleTiles(const VisibleTiles& tiles, const PixelMesh& mesh, QRgb ground) {
+    QImage picture(mesh.size(), QImage::Format_RGB32);
+    auto* pixels = reinterpret_cast<QRgb*>(picture.bits());
+    const std::size_t width = picture.width();
+    mesh.forEachRun([&](const PixelRun& run) {
+        sampleRun(tiles.levels(), std::span(pixels + run.y * width + run.x, run.count), run.start,
+                  run.step, ground);
+    });
+    return picture;
+}
+
+} // namespace stainscope
