@@ -1,6 +1,7 @@
 #include "core/slide/tile_source.h"
 
 #include "core/base/error.h"
+#include "core/slide/image_mat.h"
 
 #include <opencv2/imgproc.hpp>
 
@@ -102,9 +103,10 @@ std::size_t TileSource::damagedTileCount() const {
 }
 
 QImage TileSource::read(TileKey key, int storedLevel) {
+    std::call_once(colourOnce_, [this] { colour_ = DisplayColour(slide_->info().iccProfile); });
     try {
-        return slide_->read(storedLevel,
-                            {key.column * tileSide, key.row * tileSide, tileSide, tileSide});
+        return colour_.toSrgb(slide_->read(
+            storedLevel, {key.column * tileSide, key.row * tileSide, tileSide, tileSide}));
     } catch (const Error&) {
         const std::scoped_lock lock(damageMutex_);
         damaged_.insert(key);
@@ -115,16 +117,14 @@ QImage TileSource::read(TileKey key, int storedLevel) {
 QImage TileSource::halve(TileKey key, const Progress& progress) {
     constexpr int half = tileSide / 2;
     QImage image = blankTile();
-    const cv::Mat whole(tileSide, tileSide, CV_8UC4, image.bits());
+    const cv::Mat whole = asWritableMat(image);
     for (const QPoint quarter : {QPoint(0, 0), QPoint(1, 0), QPoint(0, 1), QPoint(1, 1)}) {
         const TileKey finer{key.level - 1, 2 * key.column + quarter.x(), 2 * key.row + quarter.y()};
         if (!levels_[finer.level].tiles.contains(finer.column, finer.row))
             continue;
         const auto tile = load(finer, progress);
-        const cv::Mat from(tileSide, tileSide, CV_8UC4, const_cast<uchar*>(tile->pixels.bits()),
-                           tile->pixels.bytesPerLine());
         cv::Mat to = whole({quarter.x() * half, quarter.y() * half, half, half});
-        cv::resize(from, to, to.size(), 0, 0, cv::INTER_AREA);
+        cv::resize(asMat(tile->pixels), to, to.size(), 0, 0, cv::INTER_AREA);
     }
     return image;
 }

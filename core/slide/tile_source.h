@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/slide/display_colour.h"
 #include "core/slide/slide.h"
 #include "core/slide/tile_cache.h"
 
@@ -52,6 +53,10 @@ private:
     std::shared_ptr<TileCache> cache_;
     std::uint64_t owner_;
     std::vector<TileLevel> levels_;
+
+    /// Made on the first read, which is not on the window's thread.
+    DisplayColour colour_;
+    std::once_flag colourOnce_;
 
     mutable std::mutex damageMutex_;
     std::set<TileKey> damaged_;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+class QHelpEvent;
 class QMenu;
 class QToolBar;
 
@@ -36,6 +37,8 @@ public:
 
     /// Brings the patch to the middle, zooming in if it is too small to make out.
     void centreOnNode(std::size_t node);
+    /// Takes up the tool that leads to whatIfRegionDrawn().
+    void startWhatIfRegion();
     /// Removes the outline that whatIfRegionDrawn() left.
     void clearWhatIfRegion();
 
@@ -63,7 +66,19 @@ Q_SIGNALS:
     /// The user wants to set or correct this slide's µm/px.
     void mppRequested(std::size_t slide);
 
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void keyReleaseEvent(QKeyEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
+
 private:
+    bool pointerEvent(QEvent& event);
+    void showCaptionTip(const QHelpEvent& event);
+    void renderFrame();
+
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };

@@ -34,11 +34,11 @@ cv::Mat3b fromLab(const cv::Mat3f& lab) {
 /// From the palettes of Okabe and Ito and of Paul Tol, dealt out so that stains that are usually
 /// ordered together differ.
 constexpr auto knownStains = std::to_array<std::pair<std::string_view, QRgb>>({
-    {"HE", 0xCC79A7},    {"CD3", 0x0072B2},    {"CD20", 0xE69F00}, {"CD138", 0x009E73},
-    {"CD21", 0x56B4E9},  {"CD68", 0xD55E00},   {"CD4", 0x999933},  {"CD8", 0x332288},
-    {"CD56", 0xDDCC77},  {"CD163", 0x117733},  {"PDL1", 0x882255}, {"MHC1", 0x44AA99},
-    {"KI67", 0xEE7733},  {"CD31", 0x4477AA},   {"CC10", 0x228833}, {"PROSPC", 0xCCBB44},
-    {"ER", 0x33BBEE},    {"PR", 0x009988},     {"HER2", 0xCC3311}, {"P16", 0xAA4499},
+    {"HE", 0xCC79A7},   {"CD3", 0x0072B2},   {"CD20", 0xE69F00}, {"CD138", 0x009E73},
+    {"CD21", 0x56B4E9}, {"CD68", 0xD55E00},  {"CD4", 0x999933},  {"CD8", 0x332288},
+    {"CD56", 0xDDCC77}, {"CD163", 0x117733}, {"PDL1", 0x882255}, {"MHC1", 0x44AA99},
+    {"KI67", 0xEE7733}, {"CD31", 0x4477AA},  {"CC10", 0x228833}, {"PROSPC", 0xCCBB44},
+    {"ER", 0x33BBEE},   {"PR", 0x009988},    {"HER2", 0xCC3311}, {"P16", 0xAA4499},
 });
 
 } // namespace

@@ -37,7 +37,8 @@ std::optional<std::ranges::minmax_result<float>> rangeOf(std::span<const float> 
 }
 
 bool isFlatMap(const Explanation& explanation, HeatmapChoice choice) {
-    // A sum over layers varies with how long a patch survives, even if no layer tells patches apart.
+    // A sum over layers varies with how long a patch survives, even if no layer tells patches
+    // apart.
     const auto isFlatLayer = [](const LayerExplanation& layer) { return isFlat(layer.score); };
     return isFlat(valuesOf(explanation, choice)) ||
            (choice.kind == Kind::Cumulative && !explanation.layers.empty() &&

@@ -54,9 +54,8 @@ void paintScale(QPainter& painter, const QRectF& bar, const Heatmap& heatmap,
     QImage ramp(256, 1, QImage::Format_RGB32);
     for (int x = 0; x < ramp.width(); ++x) {
         const double value = heatmap.isSigned ? x / 127.5 - 1 : x / 255.;
-        ramp.setPixelColor(x, 0,
-                           std::abs(value) >= style.threshold ? heatmap.colourOf(value)
-                                                              : colours.caption);
+        ramp.setPixelColor(
+            x, 0, std::abs(value) >= style.threshold ? heatmap.colourOf(value) : colours.caption);
     }
     painter.drawImage(bar, ramp);
     painter.setPen(QPen(colours.faintText, 0.5));
@@ -91,11 +90,11 @@ void paintLegend(QPainter& painter, const QRectF& area, const Heatmap& heatmap,
 
     if (style.threshold > 0) {
         const double lowest = heatmap.lowest + style.threshold * (heatmap.highest - heatmap.lowest);
-        line.write(heatmap.isSigned
-                       ? QObject::tr("Clear within ±%1")
-                             .arg(rawText(style.threshold * largest, heatmap))
-                       : QObject::tr("Clear below %1").arg(rawText(lowest, heatmap)),
-                   colours.faintText);
+        line.write(
+            heatmap.isSigned
+                ? QObject::tr("Clear within ±%1").arg(rawText(style.threshold * largest, heatmap))
+                : QObject::tr("Clear below %1").arg(rawText(lowest, heatmap)),
+            colours.faintText);
     } else if (heatmap.hasDropped) {
         line.swatch(droppedVeil, droppedLines);
         line.write(QObject::tr("Dropped by pooling"), colours.faintText);

@@ -64,7 +64,8 @@ void paintSelection(QPainter& painter, const Scene& scene, const PaneGeometry& p
     QPolygonF outline = onScreen(corners, pane);
     constexpr double smallest = 10;
     if (const QRectF box = outline.boundingRect(); box.width() < smallest)
-        outline = QRectF(box.center() - QPointF(smallest, smallest) / 2, QSizeF(smallest, smallest));
+        outline =
+            QRectF(box.center() - QPointF(smallest, smallest) / 2, QSizeF(smallest, smallest));
     if (outline.boundingRect().intersects(pane.frame))
         paintOutline(painter, outline, Qt::white, isOwn ? Qt::SolidLine : Qt::DashLine);
 }

@@ -28,8 +28,8 @@ struct PaneJob {
     [[nodiscard]] double pixelsPerPoint() const { return 1 / std::abs(toPoints.m11()); }
 };
 
-void tintPatchesAlone(QImage& picture, const PixelMesh& mesh, const PaneJob& job,
-                      std::size_t slide, const Cells* heat) {
+void tintPatchesAlone(QImage& picture, const PixelMesh& mesh, const PaneJob& job, std::size_t slide,
+                      const Cells* heat) {
     const PatchGrid* grid = job.scene.gridOf(slide);
     Tints tints;
     for (int code = 1; code < 256; ++code)
@@ -88,11 +88,11 @@ QImage renderPart(const PaneJob& job, const QRect& part) {
 
     const SecondStain& second = *pane.second;
     const double mpp = slides.slides[second.slide].alignment.rigidNear(pane.camera.centre).scale();
-    const PixelMesh warped(part.size(), PixelMesh::largestBlock / 2,
-                           pane.camera.micronsPerPoint / mpp / job.pixelsPerPoint(),
-                           [&](QPointF pixel) {
-                               return samePlace(slides, pane.slide, onOwnSlide(pixel), second.slide);
-                           });
+    const PixelMesh warped(
+        part.size(), PixelMesh::largestBlock / 2,
+        pane.camera.micronsPerPoint / mpp / job.pixelsPerPoint(), [&](QPointF pixel) {
+            return samePlace(slides, pane.slide, onOwnSlide(pixel), second.slide);
+        });
     const QPointF divider(job.frame.left() + second.from * job.frame.width(), 0);
     const int from = std::max(0, qRound(job.toPoints.inverted().map(divider).x()) - part.x());
     if (from < part.width()) {
@@ -113,8 +113,9 @@ QImage render(const PaneJob& job, const QRect& pixels) {
     for (int y = 0; y < pixels.height(); y += partSide)
         for (int x = 0; x < pixels.width(); x += partSide)
             painter.drawImage(
-                x, y, renderPart(job, QRect(pixels.x() + x, pixels.y() + y, partSide, partSide) &
-                                          pixels));
+                x, y,
+                renderPart(job,
+                           QRect(pixels.x() + x, pixels.y() + y, partSide, partSide) & pixels));
     return whole;
 }
 

@@ -31,7 +31,8 @@ QImage samePlacePicture(const CaseSlides& slides, const CasePatches& patches, st
     const SlideRect patch = patches.grids[own].patch(index);
     const CasePoint centre = slides.slides[own].alignment.toCase(patch.centre());
     const auto ownToCase = slides.slides[own].alignment.rigidNear(centre);
-    const auto ownToShown = ownToCase.then(slides.slides[slide].alignment.rigidNear(centre).inverse());
+    const auto ownToShown =
+        ownToCase.then(slides.slides[slide].alignment.rigidNear(centre).inverse());
     const auto turn = nearestQuarterTurn(ownToCase.inverse());
 
     const double scale = patch.width / side;

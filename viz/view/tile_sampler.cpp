@@ -116,7 +116,8 @@ void sampleRun(Levels levels, std::span<QRgb> out, SlidePoint start, SlidePoint 
         const SlidePoint here = start + step * static_cast<double>(done);
         const auto levelX = static_cast<Fixed>(here.x * toFixed);
         const auto levelY = static_cast<Fixed>(here.y * toFixed);
-        const QPoint own(static_cast<int>(levelX >> tileBits), static_cast<int>(levelY >> tileBits));
+        const QPoint own(static_cast<int>(levelX >> tileBits),
+                         static_cast<int>(levelY >> tileBits));
         const Fixed x = (levelX & (tileSide * one - 1)) - half;
         const Fixed y = (levelY & (tileSide * one - 1)) - half;
         const Fixed left = std::ssize(out) - done;

@@ -18,8 +18,8 @@ void forEachIn(const QRect& range, const auto& visit) {
 } // namespace
 
 VisibleTiles::VisibleTiles(std::shared_ptr<TileSource> source, const PixelMesh& mesh)
-    : source_(std::move(source)), blocks_(mesh.blocks()),
-      centre_(QRectF({}, mesh.size()).center()), finest_(source_->levelFor(mesh.scale())) {
+    : source_(std::move(source)), blocks_(mesh.blocks()), centre_(QRectF({}, mesh.size()).center()),
+      finest_(source_->levelFor(mesh.scale())) {
     QRect range;
     for (const PixelMesh::Block& block : blocks_)
         range |= source_->tilesIn(finest_, block.area);
@@ -31,9 +31,9 @@ VisibleTiles::VisibleTiles(std::shared_ptr<TileSource> source, const PixelMesh& 
                          range.height() * side};
     // Looking the coarse tiles up on every frame is also what keeps them in the cache.
     for (int number = finest_; number < std::ssize(source_->levels()); ++number) {
-        Level& level = levels_.emplace_back(source_->levels()[number].downsample,
-                                            number == finest_ ? range
-                                                              : source_->tilesIn(number, area));
+        Level& level =
+            levels_.emplace_back(source_->levels()[number].downsample,
+                                 number == finest_ ? range : source_->tilesIn(number, area));
         forEachIn(level.range, [&](int column, int row) {
             level.tiles.push_back(source_->cached({number, column, row}));
         });

@@ -1,0 +1,120 @@
+#include "ui/viewer/navigator.h"
+
+#include <QKeyEvent>
+#include <QNativeGestureEvent>
+#include <QPinchGesture>
+#include <QWheelEvent>
+
+#include <algorithm>
+#include <cmath>
+
+namespace stainscope {
+
+std::optional<std::size_t> Navigator::slideAt(QPointF position) const {
+    return state_.paneAt(position).transform(
+        [&](std::size_t pane) { return state_.scene().panes[pane].slide; });
+}
+
+void Navigator::pan(std::size_t slide, QPointF offset) {
+    Camera camera = state_.camera(slide);
+    camera.centre = camera.toScreen({}).inverse()(toScreenPoint(-offset));
+    state_.setCamera(slide, camera);
+}
+
+void Navigator::zoomAndTurn(std::size_t slide, double factor, double degrees,
+                            std::optional<QPointF> about) {
+    const std::optional<std::size_t> pane = state_.paneOf(slide);
+    if (!pane || !(factor > 0))
+        return;
+    const QRectF frame = state_.scene().geometryOf(*pane).frame;
+    const ScreenPoint pivot = toScreenPoint(about.value_or(frame.center()));
+    Camera camera = state_.camera(slide);
+    const CasePoint held = camera.toScreen(frame).inverse()(pivot);
+    camera.micronsPerPoint /= factor;
+    camera.degrees += degrees;
+    camera.centre = camera.centre + held - camera.toScreen(frame).inverse()(pivot);
+    state_.setCamera(slide, camera);
+}
+
+void Navigator::setObjective(std::size_t slide, double power) {
+    Camera camera = state_.camera(slide);
+    camera.micronsPerPoint = micronsPerPointAt1x / power;
+    state_.setCamera(slide, camera);
+}
+
+void Navigator::centreOnNode(std::size_t node) {
+    const Scene& scene = state_.scene();
+    if (!scene.patches || node >= scene.patches->nodeCount())
+        return;
+    const auto [slide, index] = scene.patches->placeOf(node);
+    if (slide >= state_.slides().size())
+        return;
+    state_.changeOptions([&](ViewOptions& options) {
+        options.activeSlide = slide;
+        options.hiddenSlides.erase(slide);
+    });
+    const SlideRect patch = scene.patches->grids[slide].patch(index);
+    const Alignment& alignment = state_.slides()[slide].alignment;
+    Camera camera = state_.camera(slide);
+    camera.centre = alignment.toCase(patch.centre());
+    const double microns = patch.width * alignment.rigidNear(camera.centre).scale();
+    const double shortSide = std::min(scene.paneSize.width(), scene.paneSize.height());
+    if (microns / camera.micronsPerPoint < shortSide / 10)
+        camera.micronsPerPoint = 4 * microns / shortSide;
+    state_.setCamera(slide, camera);
+}
+
+void Navigator::wheel(const QWheelEvent& event) {
+    const std::optional<std::size_t> slide = slideAt(event.position());
+    if (!slide)
+        return;
+    // Some systems hand over a vertical scroll with Shift as a horizontal one.
+    const QPoint angle = event.angleDelta();
+    const double notches = (angle.y() != 0 ? angle.y() : angle.x()) / 120.;
+    const bool isTrackpad =
+        event.phase() != Qt::NoScrollPhase ||
+        (event.deviceType() == QInputDevice::DeviceType::TouchPad && !event.pixelDelta().isNull());
+    const bool withControl = event.modifiers().testFlag(Qt::ControlModifier);
+    if (withControl && event.modifiers().testFlag(Qt::ShiftModifier))
+        zoomAndTurn(*slide, 1, 5 * notches);
+    else if (isTrackpad && !withControl)
+        pan(*slide, event.pixelDelta().isNull() ? angle / 2 : event.pixelDelta());
+    else if (angle.y() == 0)
+        pan(*slide, angle / 2);
+    else
+        zoomAndTurn(*slide, std::exp2(notches / 3), 0, event.position());
+}
+
+void Navigator::trackpadGesture(const QNativeGestureEvent& event) {
+    const std::optional<std::size_t> slide = slideAt(event.position());
+    if (!slide)
+        return;
+    if (event.gestureType() == Qt::ZoomNativeGesture)
+        zoomAndTurn(*slide, 1 + event.value(), 0, event.position());
+    else if (event.gestureType() == Qt::RotateNativeGesture)
+        zoomAndTurn(*slide, 1, event.value(), event.position());
+    else if (event.gestureType() == Qt::PanNativeGesture)
+        pan(*slide, event.delta());
+}
+
+void Navigator::pinch(const QPinchGesture& gesture, QPointF position) {
+    const std::optional<std::size_t> slide = slideAt(position);
+    if (slide && gesture.changeFlags().testFlag(QPinchGesture::ScaleFactorChanged))
+        zoomAndTurn(*slide, gesture.scaleFactor(), 0, position);
+}
+
+bool Navigator::arrowKey(const QKeyEvent& event) {
+    const int key = event.key();
+    const QPoint direction((key == Qt::Key_Left ? 1 : 0) - (key == Qt::Key_Right ? 1 : 0),
+                           (key == Qt::Key_Up ? 1 : 0) - (key == Qt::Key_Down ? 1 : 0));
+    if (direction.isNull() || state_.slides().empty())
+        return false;
+    // With Shift, field by field with a little overlap, as one screens a slide.
+    const QSizeF step =
+        state_.scene().paneSize * (event.modifiers().testFlag(Qt::ShiftModifier) ? 0.9 : 0.08);
+    pan(state_.options().activeSlide,
+        {direction.x() * step.width(), direction.y() * step.height()});
+    return true;
+}
+
+} // namespace stainscope

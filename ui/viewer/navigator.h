@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/viewer/view_state.h"
+
+class QKeyEvent;
+class QNativeGestureEvent;
+class QPinchGesture;
+class QWheelEvent;
+
+namespace stainscope {
+
+/// The µm a point at which the screen shows what an objective of power 1 would.
+constexpr double micronsPerPointAt1x = 10;
+
+/// Turns gestures into moves of the cameras. Positions are the viewer's.
+class Navigator {
+public:
+    explicit Navigator(ViewState& state) : state_(state) {}
+
+    /// Drags the tissue along by `offset`.
+    void pan(std::size_t slide, QPointF offset);
+    /// What is under `about` stays there. Without it, the middle of the pane does.
+    void zoomAndTurn(std::size_t slide, double factor, double degrees,
+                     std::optional<QPointF> about = {});
+    void setObjective(std::size_t slide, double power);
+    void centreOnNode(std::size_t node);
+
+    void wheel(const QWheelEvent& event);
+    void trackpadGesture(const QNativeGestureEvent& event);
+    void pinch(const QPinchGesture& gesture, QPointF position);
+    /// False if it is not an arrow key.
+    bool arrowKey(const QKeyEvent& event);
+
+private:
+    [[nodiscard]] std::optional<std::size_t> slideAt(QPointF position) const;
+
+    ViewState& state_;
+};
+
+} // namespace stainscope

@@ -1,0 +1,59 @@
+#include "ui/viewer/screen_tiles.h"
+
+#include <QThread>
+
+#include <algorithm>
+#include <utility>
+
+namespace stainscope {
+namespace {
+
+/// Over two screenfuls at 4K.
+constexpr qsizetype cacheBytes = 256 << 20;
+
+} // namespace
+
+ScreenTiles::ScreenTiles()
+    : cache_(std::make_shared<TileCache>(cacheBytes)),
+      loader_(std::clamp(QThread::idealThreadCount() - 1, 2, 6), [this] { hasNews_ = true; }) {
+    arrivals_.setInterval(16);
+    connect(&arrivals_, &QTimer::timeout, this, [this] {
+        if (hasNews_.exchange(false))
+            Q_EMIT tilesArrived();
+    });
+}
+
+void ScreenTiles::setSlides(const CaseSlides& slides, bool isNewCase) {
+    if (isNewCase) {
+        loader_.want({});
+        sources_.assign(slides.slides.size(), nullptr);
+    }
+    for (std::size_t index = 0; index < sources_.size(); ++index)
+        if (const auto& slide = slides.slides[index].slide; slide && !sources_[index])
+            sources_[index] = std::make_shared<TileSource>(slide, cache_);
+}
+
+VisibleTiles ScreenTiles::take(std::size_t slide, const PixelMesh& mesh, double delay) {
+    VisibleTiles tiles(sources_[slide], mesh);
+    for (TileRequest& request : tiles.requests()) {
+        request.rank += delay;
+        requests_.push_back(std::move(request));
+    }
+    return tiles;
+}
+
+void ScreenTiles::endFrame() {
+    isLoading_ = !requests_.empty();
+    loader_.want(std::exchange(requests_, {}));
+    // Restarting it means that a moving view is never painted an extra time for its tiles.
+    if (isLoading_)
+        arrivals_.start();
+    else
+        arrivals_.stop();
+}
+
+std::size_t ScreenTiles::damagedTileCount(std::size_t slide) const {
+    return sources_[slide] ? sources_[slide]->damagedTileCount() : 0;
+}
+
+} // namespace stainscope
