@@ -24,6 +24,7 @@ at::Tensor fusedLinear(const at::Tensor& x, const at::Tensor& weight, const at::
 
 Dense::Dense(const at::Tensor& weight, at::Tensor bias)
     : weight_(weight), bias_(bias.defined() ? std::move(bias) : weight.new_zeros({weight.size(0)})) {
+    TORCH_CHECK(weight.dim() == 2 && bias_.numel() == outputs(), "A bias does not fit its layer.");
     constexpr int typicalRows = 1600;
     if (weight.is_cpu() && at::hasMKLDNN())
         weight_ = callOneDnn("mkldnn::_reorder_linear_weight", "", {weight, typicalRows});
