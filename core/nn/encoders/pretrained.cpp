@@ -59,7 +59,7 @@ private:
         }
         images = images.to(device_).to(at::kFloat).sub_(mean_).div_(deviation_);
         const auto features = backbone_(images).cpu().contiguous();
-        const std::span values(features.const_data_ptr<float>(), features.numel());
+        const std::span values(features.data_ptr<float>(), features.numel());
         if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
             throw Error("The encoder {} gives features that are not numbers.", file_.string());
         return {values.begin(), values.end()};
