@@ -24,7 +24,7 @@ struct ModelCard {
     nn::Settings settings;
     nn::Task task;
     int foldCount = 0;
-    /// See encoderIdentity().
+    /// See featureIdentity().
     std::string encoder;
     double patchMpp = 0;
     bool synthetic = false;
@@ -48,10 +48,17 @@ std::vector<std::string> modelNames(const Project& project);
 /// Throws an Error for a name that cannot be a file's.
 std::filesystem::path modelPath(const Project& project, const std::string& name);
 
+/// Changes whenever the bundle's contents do. Quick, however large that is.
+std::string modelStamp(const Project& project, const std::string& name);
+
 ModelCard loadModelCard(const Project& project, const std::string& name);
 ModelBundle loadModel(const Project& project, const std::string& name);
 
 /// Throws an Error rather than replace a model.
 void saveModel(const Project& project, const std::string& name, const ModelBundle& bundle);
+
+/// Checks a bundle from elsewhere, and copies it into the project.
+void addModelBundle(const Project& project, const std::string& name,
+                    const std::filesystem::path& bundle);
 
 } // namespace stainscope

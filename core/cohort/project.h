@@ -15,6 +15,11 @@ struct SlideEntry {
     std::filesystem::path path;
     /// Features that another tool made, if any.
     std::filesystem::path features;
+
+    /// The file to name in a message.
+    [[nodiscard]] const std::filesystem::path& file() const {
+        return path.empty() ? features : path;
+    }
 };
 
 struct Case {

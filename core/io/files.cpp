@@ -4,6 +4,7 @@
 
 #include <QCryptographicHash>
 #include <QFile>
+#include <QRegularExpression>
 #include <QSaveFile>
 #include <nlohmann/json.hpp>
 
@@ -27,12 +28,15 @@ nlohmann::json readJson(const std::filesystem::path& path) {
     }
 }
 
-void writeFile(const std::filesystem::path& path, std::string_view bytes) {
+void makeFolder(const std::filesystem::path& folder) {
     std::error_code failure;
-    std::filesystem::create_directories(std::filesystem::absolute(path).parent_path(), failure);
+    std::filesystem::create_directories(folder, failure);
     if (failure)
-        throw Error("Cannot write {}: {}.", path.string(), failure.message());
+        throw Error("Cannot make the folder {}: {}.", folder.string(), failure.message());
+}
 
+void writeFile(const std::filesystem::path& path, std::string_view bytes) {
+    makeFolder(std::filesystem::absolute(path).parent_path());
     QSaveFile file(toQString(path));
     if (!file.open(QIODevice::WriteOnly) ||
         file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes) || !file.commit())
@@ -41,6 +45,11 @@ void writeFile(const std::filesystem::path& path, std::string_view bytes) {
 
 void writeJson(const std::filesystem::path& path, const nlohmann::json& value) {
     writeFile(path, value.dump(2) + '\n');
+}
+
+std::string safeFileName(std::string_view text) {
+    static const QRegularExpression unsafe(R"(^[. ]|[\\/:*?"<>|\x00-\x1f])");
+    return QString::fromUtf8(text).replace(unsafe, "_").toStdString();
 }
 
 std::string digest(std::string_view bytes) {

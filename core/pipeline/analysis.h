@@ -11,6 +11,8 @@
 
 namespace stainscope {
 
+struct ModelCard;
+
 /// One model's explained verdict on one case.
 struct Analysis {
     std::string caseId;
@@ -20,11 +22,14 @@ struct Analysis {
     std::vector<std::string> warnings;
     /// The model was trained on the phantom.
     bool synthetic = false;
+    /// Some of the folds that answered had learnt from the case, or were chosen on it.
+    bool seenInTraining = false;
 };
 
 /// Which folds of a model answer for a case of its own cohort.
 enum class Folds {
-    /// Those that never saw the case, which for a new case is all of them.
+    /// Those that never saw the case, which for a new case is all of them. If there are none,
+    /// all answer, and the Analysis says so.
     HeldOut,
     All,
 };
@@ -36,9 +41,17 @@ public:
     Analyser(const Project& project, const std::string& modelName, const Runtime& runtime);
     ~Analyser();
 
+    [[nodiscard]] const ModelCard& card() const;
+
+    /// Whether some fold never saw the case. Quick.
+    [[nodiscard]] bool isHeldOut(const std::string& caseId) const;
+
     /// Computes whatever is missing, and caches the result.
     Analysis analyse(const std::string& caseId, const Progress& progress = {},
                      Folds folds = Folds::HeldOut);
+
+    /// The verdict alone, which is quicker: `explanation` has only classes and probabilities.
+    Analysis predict(const std::string& caseId, const Progress& progress = {});
 
     /// The probabilities by class if the case had none of `leftOutNodes`.
     std::vector<float> whatIf(const std::string& caseId,

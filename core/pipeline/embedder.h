@@ -41,6 +41,9 @@ struct EmbeddedCase {
     std::vector<std::string> warnings;
 };
 
+/// Equal for projects whose features can be compared: see encoderIdentity(). Holds no path.
+std::string featureIdentity(const Project& project);
+
 /// Gives cases their features: from the cache, or else from the encoder, loaded at first need.
 class Embedder {
 public:
@@ -48,6 +51,7 @@ public:
 
     /// Throws an Error if a slide does not open or has no µm/px, or if no slide has tissue.
     EmbeddedCase embed(const std::string& caseId, const Progress& progress = {});
+    EmbeddedCase embed(CaseSlides opened, const Progress& progress = {});
 
 private:
     Project project_;

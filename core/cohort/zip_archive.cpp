@@ -1,0 +1,66 @@
+#include "core/cohort/zip_archive.h"
+
+#include "core/base/error.h"
+#include "core/io/files.h"
+
+#include <QBuffer>
+#include <quazip/quazip.h>
+#include <quazip/quazipfile.h>
+
+namespace stainscope {
+
+ZipReader::ZipReader(std::filesystem::path path)
+    : path_(std::move(path)), zip_(std::make_unique<QuaZip>(toQString(path_))) {
+    if (!std::filesystem::exists(path_))
+        throw Error("There is no file {}.", path_.string());
+    if (!zip_->open(QuaZip::mdUnzip))
+        throw Error("{} is not a zip file, or it is cut short.", path_.string());
+}
+
+ZipReader::~ZipReader() = default;
+
+std::string ZipReader::read(const std::string& name, std::size_t maxBytes) {
+    QuaZipFile file(zip_.get());
+    if (!zip_->setCurrentFile(QString::fromStdString(name)) || !file.open(QIODevice::ReadOnly))
+        throw Error("{} holds no readable {}.", path_.string(), name);
+    if (std::cmp_greater(file.usize(), maxBytes) || file.usize() < 0)
+        throw Error("{} in {} unpacks to more than the limit of {} MB.", name, path_.string(),
+                    maxBytes / 1'000'000);
+
+    std::string bytes(static_cast<std::size_t>(file.usize()), '\0');
+    const bool whole = file.read(bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
+    file.close(); // Verifies the checksum.
+    if (!whole || file.getZipError() != UNZ_OK)
+        throw Error("{} in {} is damaged.", name, path_.string());
+    return bytes;
+}
+
+std::string ZipReader::checksums() const {
+    std::string all;
+    for (const QuaZipFileInfo64& entry : zip_->getFileInfoList64())
+        all += std::format("{:08x}", entry.crc);
+    return all;
+}
+
+std::string zipped(const std::vector<std::pair<std::string, std::string_view>>& entries) {
+    QBuffer buffer;
+    QuaZip zip(&buffer);
+    zip.setZip64Enabled(true);
+    bool written = zip.open(QuaZip::mdCreate);
+    for (const auto& [name, bytes] : entries) {
+        QuaZipNewInfo info(QString::fromStdString(name));
+        info.dateTime = QDateTime(QDate(1980, 1, 1), QTime(12, 0));
+        info.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ReadOther);
+        QuaZipFile file(&zip);
+        // Stored as they are: weights barely compress, and unpacking would slow every load.
+        constexpr int stored = 0;
+        written = written && file.open(QIODevice::WriteOnly, info, nullptr, 0, stored, stored) &&
+                  file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
+    }
+    zip.close();
+    if (!written || zip.getZipError() != ZIP_OK)
+        throw Error("Cannot pack a zip file: error {}.", zip.getZipError());
+    return buffer.data().toStdString();
+}
+
+} // namespace stainscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/pipeline/analysis.h"
+
+#include <optional>
+#include <string>
+
+namespace stainscope {
+
+/// The results of one model, by case.
+class AnalysisCache {
+public:
+    AnalysisCache(Project project, std::string modelName);
+
+    [[nodiscard]] std::optional<Analysis> load(const CaseSlides& slides, Folds folds) const;
+    void store(const CaseSlides& slides, Folds folds, const Analysis& analysis) const;
+
+    /// Judges by the files' sizes and times whether it still holds, and so opens no slide.
+    [[nodiscard]] std::optional<Verdict> loadVerdict(const Case& entry) const;
+    void storeVerdict(const CaseSlides& slides, const Explanation& explanation) const;
+
+private:
+    [[nodiscard]] std::string analysisKey(const CaseSlides& slides, Folds folds) const;
+    [[nodiscard]] std::string verdictKey(const Case& entry) const;
+
+    Project project_;
+    std::string modelName_;
+    std::string modelKey_;
+};
+
+} // namespace stainscope

@@ -1,0 +1,149 @@
+#include "core/base/error.h"
+#include "core/io/table.h"
+#include "core/io/text.h"
+#include "core/pipeline/new_project.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
+namespace stainscope {
+namespace {
+
+using Row = std::vector<std::string>;
+
+class CaseIndex {
+public:
+    explicit CaseIndex(Project& project) {
+        for (Case& entry : project.cases)
+            byId_.emplace(folded(entry.id), &entry);
+    }
+
+    [[nodiscard]] Case* find(const std::string& id) const {
+        const auto found = byId_.find(folded(id));
+        return found == byId_.end() ? nullptr : found->second;
+    }
+
+private:
+    std::map<std::string, Case*> byId_;
+};
+
+/// Several columns of small numbers can all name cases, so a telling header comes first.
+std::size_t findIdColumn(const TextTable& table, const CaseIndex& cases, const std::string& file) {
+    std::pair<bool, std::size_t> bestRank;
+    std::size_t best = 0;
+    for (std::size_t column = 0; column < table.header.size(); ++column) {
+        std::set<const Case*> named;
+        for (const Row& row : table.rows)
+            named.insert(cases.find(row[column]));
+        named.erase(nullptr);
+        const std::string name = folded(table.header[column]);
+        const bool saysSo = name.contains("patient") || name.contains("case") || name == "id";
+        if (const std::pair rank{saysSo, named.size()}; !named.empty() && rank > bestRank) {
+            bestRank = rank;
+            best = column;
+        }
+    }
+    if (bestRank.second == 0)
+        throw Error("No column of {} holds the project's case IDs.", file);
+    return best;
+}
+
+std::size_t findLabelColumn(const TextTable& table, std::size_t idColumn, const std::string& wanted,
+                            const std::string& file) {
+    if (!wanted.empty()) {
+        if (const auto column = table.findColumn(wanted))
+            return *column;
+        throw Error("{} has no column \"{}\". It has {}.", file, wanted, joined(table.header));
+    }
+    static const std::set<std::string> labelNames{"label", "diagnosis", "class"};
+    static const std::set<std::string> otherNames{"", "fold", "split", "site", "batch"};
+    std::vector<std::size_t> named;
+    std::vector<std::size_t> possible;
+    for (std::size_t column = 0; column < table.header.size(); ++column) {
+        const std::string name = folded(table.header[column]);
+        if (column != idColumn && !otherNames.contains(name))
+            (labelNames.contains(name) ? named : possible).push_back(column);
+    }
+    if (const auto& candidates = named.empty() ? possible : named; candidates.size() == 1)
+        return candidates.front();
+    throw Error("Say which column of {} holds the labels. It has {}.", file, joined(table.header));
+}
+
+/// What spreadsheets and statistics programs write for a missing value.
+bool isMissing(const std::string& cell) {
+    static const std::set<std::string> marks{"", "na", "n/a", "#n/a", "nan", "null", "?"};
+    return marks.contains(folded(cell));
+}
+
+/// `Benign` and `benign` are one value, as are `1` and `1.0`. The commonest spelling stands.
+void unifySpellings(TextTable& table, std::size_t column) {
+    std::map<std::string, std::map<std::string, int>> spellings;
+    for (Row& row : table.rows) {
+        std::string& cell = row[column];
+        if (isMissing(cell))
+            cell.clear();
+        if (cell.ends_with(".0"))
+            cell.resize(cell.size() - 2);
+        ++spellings[folded(cell)][cell];
+    }
+    for (Row& row : table.rows)
+        row[column] = std::ranges::max_element(spellings[folded(row[column])], {}, [](auto& entry) {
+                          return entry.second;
+                      })->first;
+}
+
+void noteList(std::vector<std::string>& notes, std::string_view what,
+              const std::vector<std::string>& items) {
+    if (!items.empty())
+        notes.push_back(std::format("{} ({}): {}.", what, items.size(), joined(items)));
+}
+
+} // namespace
+
+std::vector<std::string> applyLabels(Project& project, const std::filesystem::path& tableFile,
+                                     const std::string& labelColumn) {
+    TextTable table = readTable(tableFile);
+    const std::string file = tableFile.string();
+    const CaseIndex cases(project);
+    const std::size_t ids = findIdColumn(table, cases, file);
+    const std::size_t labels = findLabelColumn(table, ids, labelColumn, file);
+    for (std::size_t column = 0; column < table.header.size(); ++column)
+        if (column != ids)
+            unifySpellings(table, column);
+
+    std::map<Case*, const Row*> rowOf;
+    std::vector<std::string> unmatched;
+    std::vector<std::string> repeated;
+    for (const Row& row : table.rows) {
+        Case* entry = cases.find(row[ids]);
+        if (entry == nullptr) {
+            unmatched.push_back(row[ids].empty() ? "(no ID)" : row[ids]);
+        } else if (const auto [first, isNew] = rowOf.emplace(entry, &row); !isNew) {
+            if (const std::string& label = (*first->second)[labels]; label != row[labels])
+                throw Error(R"({} labels case {} both "{}" and "{}".)", file, entry->id, label,
+                            row[labels]);
+            repeated.push_back(entry->id);
+        }
+    }
+
+    for (const auto& [entry, row] : rowOf) {
+        entry->label = (*row)[labels];
+        for (std::size_t column = 0; column < table.header.size(); ++column)
+            if (column != ids && column != labels && !table.header[column].empty())
+                entry->columns[table.header[column]] = (*row)[column];
+    }
+
+    std::vector<std::string> unlabelled;
+    for (const Case& entry : project.cases)
+        if (entry.label.empty())
+            unlabelled.push_back(entry.id);
+    std::vector<std::string> notes;
+    noteList(notes, "Rows that match no case", unmatched);
+    noteList(notes, "Cases with several rows, of which the first counts", repeated);
+    noteList(notes, "Cases without a label", unlabelled);
+    return notes;
+}
+
+} // namespace stainscope
