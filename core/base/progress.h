@@ -50,9 +50,6 @@ public:
         return slice(static_cast<double>(index) * share, static_cast<double>(index + 1) * share);
     }
 
-    /// For work on other threads, which can be cancelled but must not report.
-    [[nodiscard]] Progress silent() const { return Progress({}, stop_); }
-
 private:
     Listener listener_;
     std::stop_token stop_;

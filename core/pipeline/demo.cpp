@@ -5,13 +5,13 @@
 #include "core/io/files.h"
 #include "core/phantom/phantom.h"
 #include "core/pipeline/analysis.h"
+#include "core/pipeline/side_by_side.h"
 #include "core/pipeline/training.h"
 
 #include <QStandardPaths>
-#include <QtConcurrentMap>
+#include <QThread>
 
 #include <algorithm>
-#include <mutex>
 
 namespace stainscope {
 namespace {
@@ -43,30 +43,11 @@ std::vector<DemoCase> demoCases() {
     return cases;
 }
 
-/// Runs `work` for the cases on all cores, and passes on the first failure.
-void forEachCase(const std::vector<DemoCase>& cases, const Progress& progress,
-                 std::string_view activity, const std::function<void(const DemoCase&)>& work) {
-    const auto area = [](const DemoCase& entry) {
-        return entry.spec.sideMicrons * entry.spec.sideMicrons;
-    };
-    double total = 0;
-    for (const DemoCase& entry : cases)
-        total += area(entry);
-
+/// On all cores, the large cases first.
+void forEachCase(const Progress& progress, std::string_view activity,
+                 const std::function<void(std::size_t index, const Progress&)>& work) {
     progress.report(0, activity);
-    std::mutex reporting;
-    double done = 0;
-    QThreadPool pool;
-    try {
-        QtConcurrent::blockingMap(&pool, cases, [&](const DemoCase& entry) {
-            work(entry);
-            const std::scoped_lock lock(reporting);
-            done += area(entry);
-            progress.report(done / total);
-        });
-    } catch (const QUnhandledException& failure) {
-        std::rethrow_exception(failure.exception());
-    }
+    runSideBySide(largeCases + smallCases, QThread::idealThreadCount(), progress, work);
 }
 
 Project generate(const fs::path& folder, const std::vector<DemoCase>& cases,
@@ -74,11 +55,11 @@ Project generate(const fs::path& folder, const std::vector<DemoCase>& cases,
     Project project{.folder = folder, .settings = {.encoder = "builtin"}};
     project.cases.resize(cases.size());
     makeFolder(folder / "slides");
-    forEachCase(cases, progress, "Generating synthetic slides", [&](const DemoCase& entry) {
-        Case& made = project.cases[&entry - cases.data()];
-        made = {.id = entry.id, .label = entry.spec.positive ? "lymphoid foci" : "diffuse"};
-        for (const auto& section :
-             phantom::writeCase(entry.spec, folder / "slides", entry.id, progress.silent()).sections)
+    forEachCase(progress, "Generating synthetic slides", [&](std::size_t index, const Progress& part) {
+        const auto& [id, spec] = cases[index];
+        Case& made = project.cases[index];
+        made = {.id = id, .label = spec.positive ? "lymphoid foci" : "diffuse"};
+        for (const auto& section : phantom::writeCase(spec, folder / "slides", id, part).sections)
             made.slides.push_back({.stain = section.stain, .path = section.path});
     });
     saveNewProject(project);
@@ -106,9 +87,9 @@ Project makeDemo(const fs::path& folder, const Runtime& runtime, const Progress&
         throw Error("{} holds another project. Choose a new folder for the demo.", folder.string());
 
     if (!isDemoReady(folder)) {
-        forEachCase(cases, progress.slice(0.35, 0.7), "Aligning and embedding",
-                    [&](const DemoCase& entry) {
-                        Embedder(project, runtime).embed(entry.id, progress.silent());
+        forEachCase(progress.slice(0.35, 0.7), "Aligning and embedding",
+                    [&](std::size_t index, const Progress& part) {
+                        Embedder(project, runtime).embed(cases[index].id, part);
                     });
         // The large cases stay unseen, so that their verdicts mean something.
         Project cohort = project;
