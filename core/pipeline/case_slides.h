@@ -29,7 +29,7 @@ struct CaseSlide {
     /// With the user's regions. Null until prepared.
     std::shared_ptr<const TissueMask> tissue;
     /// Until `aligned`, it leaves the slide where it lies.
-    Alignment alignment;
+    Alignment alignment{1};
     bool aligned = false;
 };
 
