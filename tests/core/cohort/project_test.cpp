@@ -19,7 +19,7 @@ class ProjectTest : public QObject {
                               .cases = {{.id = "007",
                                          .label = "benign",
                                          .columns = {{"site", "Köln"}},
-                                         .slides = {{"H&E", root / "slides/007.svs"}}}}};
+                                         .slides = {{"H&E", root / "slides/007.svs", {}}}}}};
         saveNewProject(project);
         return project;
     }
