@@ -44,3 +44,7 @@ foreach(group IN ITEMS bench studies)
       OUTPUT_NAME ${stem} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${group})
   endforeach()
 endforeach()
+
+stainscope_check_program(run_benchmarks bench/run_benchmarks.cpp io)
+set_target_properties(run_benchmarks PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
