@@ -29,6 +29,7 @@ struct Program {
 void addSlideCommands(Program& program);
 void addProjectCommands(Program& program);
 void addFeatureCommands(Program& program);
+void addTrainingCommands(Program& program);
 void addModelCommands(Program& program);
 
 } // namespace stainscope::cli

@@ -19,6 +19,7 @@ int run(int argc, char** argv) {
     addProjectCommands(program);
     addSlideCommands(program);
     addFeatureCommands(program);
+    addTrainingCommands(program);
     addModelCommands(program);
 
     try {

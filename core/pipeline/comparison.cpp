@@ -1,6 +1,7 @@
 #include "core/pipeline/comparison.h"
 
 #include "core/base/error.h"
+#include "core/io/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -83,9 +84,7 @@ std::vector<Contender> pickContenders(const std::vector<Contender>& all,
                        });
         if (matches.empty())
             throw Error("There is no \"{}\" to compare. Choose from: models, ablations, {}.", name,
-                        all | std::views::transform(&Contender::name) |
-                            std::views::join_with(std::string_view(", ")) |
-                            std::ranges::to<std::string>());
+                        joined(all | std::views::transform(&Contender::name)));
         for (const Contender& match : matches)
             if (!std::ranges::contains(picked, match.name, &Contender::name))
                 picked.push_back(match);

@@ -1,7 +1,6 @@
 #include "core/pipeline/training.h"
 
 #include "core/io/files.h"
-#include "core/pipeline/encoder_source.h"
 #include "core/pipeline/feature_range.h"
 
 #include <nlohmann/json.hpp>
@@ -60,7 +59,7 @@ ModelCard trainModel(const Project& project, const TrainingRequest& request, con
     ModelBundle bundle{{.settings = weights.settings,
                         .task = weights.task,
                         .foldCount = static_cast<int>(weights.folds.size()),
-                        .encoder = encoderIdentity(project.settings.encoder),
+                        .encoder = featureIdentity(project),
                         .patchMpp = project.settings.patchMpp,
                         .synthetic = cohort.survey.synthetic,
                         .cohort = membersOf(cohort),

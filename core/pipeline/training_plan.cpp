@@ -2,8 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/cohort/model_store.h"
-
-#include <QString>
+#include "core/io/text.h"
 
 #include <algorithm>
 #include <format>
@@ -21,10 +20,6 @@ constexpr int steadyTestCount = 5;
 
 /// The patients that have each value of a column.
 using Partition = std::map<std::string, Patients>;
-
-bool sameIgnoringCase(const std::string& a, const std::string& b) {
-    return QString::fromStdString(a).compare(QString::fromStdString(b), Qt::CaseInsensitive) == 0;
-}
 
 class Planner {
 public:
@@ -105,7 +100,7 @@ private:
                        "each fold and one to test.",
                        classes[c], plan_.classCounts[c], folds, folds + 1);
             for (const std::string& earlier : classes | std::views::take(c))
-                if (sameIgnoringCase(earlier, classes[c]))
+                if (folded(earlier) == folded(classes[c]))
                     plan_.notes.push_back(std::format(
                         R"("{}" and "{}" are taken for two classes.)", earlier, classes[c]));
         }
@@ -117,7 +112,7 @@ private:
             return {};
         const std::vector<std::string> names = columnNames(project_);
         const auto column = std::ranges::find_if(
-            names, [&](const std::string& known) { return sameIgnoringCase(known, name); });
+            names, [&](const std::string& known) { return folded(known) == folded(name); });
         if (column == names.end()) {
             refuse("The label table has no column \"{}\". Its other columns are: {}.", name,
                    names.empty() ? "none" : listBriefly(names));
@@ -229,7 +224,7 @@ Patients TrainingPlan::learntPatients() const {
 
 void TrainingPlan::requireNoProblems() const {
     if (!problems.empty())
-        throw Error("{}", problems | std::views::join_with('\n') | std::ranges::to<std::string>());
+        throw Error("{}", joined(problems, "\n"));
 }
 
 TrainingPlan planSplits(const Project& project, const TrainingRequest& request) {
@@ -259,8 +254,7 @@ std::vector<std::string> columnNames(const Project& project) {
 
 std::string listBriefly(const std::vector<std::string>& names) {
     constexpr std::size_t shown = 8;
-    auto list = names | std::views::take(shown) | std::views::join_with(std::string_view(", ")) |
-                std::ranges::to<std::string>();
+    const std::string list = joined(names | std::views::take(shown));
     return names.size() > shown ? std::format("{} and {} more", list, names.size() - shown) : list;
 }
 

@@ -1,6 +1,7 @@
 #include "core/pipeline/training_run.h"
 
 #include "core/base/error.h"
+#include "core/cohort/cache.h"
 #include "core/io/files.h"
 #include "core/pipeline/side_by_side.h"
 
@@ -82,7 +83,7 @@ std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensem
 } // namespace
 
 std::filesystem::path trainingFolder(const Project& project) {
-    return project.folder / "cache" / "training";
+    return cacheFolder(project) / "training";
 }
 
 std::optional<Evaluation> storedEvaluation(const Project& project, const TrainingCohort& cohort,
@@ -101,8 +102,7 @@ TrainingRun::TrainingRun(const Project& project, const TrainingCohort& cohort,
     : cohort_(cohort), settings_(std::move(settings)),
       folder_(workFolder(project, cohort, settings_)),
       lock_(toQString(folder_) + ".lock") {
-    std::error_code ignored;
-    std::filesystem::create_directories(folder_, ignored);
+    makeFolder(folder_);
     // A run may take days, so a lock is stale only when its program has died.
     lock_.setStaleLockTime(0);
     if (lock_.tryLock(0))

@@ -1,0 +1,188 @@
+#include "app/cli/commands.h"
+#include "core/io/files.h"
+#include "core/io/text.h"
+#include "core/pipeline/comparison.h"
+#include "core/pipeline/training.h"
+#include "viz/evaluation/evaluation_charts.h"
+#include "viz/figures/save_figure.h"
+
+#include <CLI/ExtraValidators.hpp>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <format>
+#include <map>
+#include <memory>
+#include <ranges>
+
+namespace stainscope::cli {
+namespace {
+
+struct Options {
+    std::filesystem::path project;
+    std::string architecture = nn::Settings().architecture;
+    std::string preset = nn::Settings().preset;
+    SettingChoices choices;
+    TrainingRequest request;
+    std::vector<std::string> only = {"models", "ablations"};
+    std::filesystem::path plots;
+    std::filesystem::path csv;
+};
+
+std::string namesOf(const std::vector<nn::Choice>& choices) {
+    return joined(choices | std::views::transform(&nn::Choice::name));
+}
+
+void addSharedOptions(CLI::App& command, Options& options) {
+    TrainingRequest& request = options.request;
+    SettingChoices& choices = options.choices;
+    command.add_option("PROJECT", options.project, "The project's folder")->required();
+    command.add_option("--preset", options.preset, namesOf(nn::presets()));
+    command.add_option("--fold-column", request.foldColumn,
+                       "Each value of this column is the test set once");
+    command.add_option("--group-column", request.groupColumn,
+                       "Keep each value of this column, such as a site, on one side of every split");
+    command.add_option("--folds", request.foldCount, "Validation folds outside a test set")
+        ->capture_default_str();
+    command.add_option("--networks", request.networksPerTestSet,
+                       "Train on only the first so many of those folds");
+    command.add_option("--seed", choices.seed, "Draws the splits and the first weights");
+    command.add_option("--width", choices.width, "Of the hidden layers");
+    command.add_option("--epochs", choices.maxEpochs, "The most epochs for one network");
+    command.add_option("-k,--neighbours", choices.neighbours, "Feature edges from each patch");
+    static const std::map<std::string, nn::EdgeChoice> edgeKinds{
+        {"both", nn::EdgeChoice::Both},
+        {"feature", nn::EdgeChoice::Feature},
+        {"region", nn::EdgeChoice::Region}};
+    command
+        .add_option_function<std::string>(
+            "--edges", [&](const std::string& kind) { choices.edges = edgeKinds.at(kind); },
+            "The graph's edges")
+        ->check(CLI::IsMember(edgeKinds));
+    command.add_flag("--unaligned", choices.unaligned,
+                     "Join slides by their raw positions, not by the alignment");
+}
+
+void announce(Console& console, const TrainingPlan& plan) {
+    std::vector<std::string> counts;
+    for (std::size_t c = 0; c < plan.classes.size(); ++c)
+        counts.push_back(std::format("{} {}", plan.classCounts[c], plan.classes[c]));
+    if (!counts.empty())
+        console.message(std::format("{} patients: {}.", plan.caseIds.size(), listBriefly(counts)));
+    for (const std::string& note : plan.notes)
+        console.message(note);
+    plan.requireNoProblems();
+}
+
+/// At most a line a second, so that a small cohort does not flood the terminal.
+EpochListener epochPrinter(Console& console, std::size_t networkCount) {
+    using Clock = std::chrono::steady_clock;
+    return [&console, networkCount, next = Clock::now()](const nn::EpochReport& report) mutable {
+        if (Clock::now() < next)
+            return;
+        next = Clock::now() + std::chrono::seconds(1);
+        console.message(std::format(
+            "Network {} of {}, epoch {}: loss {:.3f}; validation loss {:.3f}, accuracy {:.3f}, "
+            "AUC {:.3f}",
+            report.fold + 1, networkCount, report.epoch, report.trainingLoss, report.validationLoss,
+            report.validationAccuracy, report.validationAuc));
+    };
+}
+
+nlohmann::json figuresOf(const Evaluation& evaluation) {
+    return {{"test", evaluation.test},
+            {"test_is", evaluation.describeMean()},
+            {"ensemble", evaluation.ensemble},
+            {"test_patients", evaluation.cases.size()},
+            {"confusion", confusionMatrix(evaluation.outcomes())}};
+}
+
+void train(Program& program, Options options) {
+    const Project project = loadProject(options.project);
+    TrainingRequest& request = options.request;
+    request.settings = chooseSettings(options.architecture, options.preset, options.choices);
+    const TrainingPlan plan = planTraining(project, request);
+    Console& console = program.console;
+    announce(console, plan);
+
+    const ModelCard card = trainModel(project, request, program.runtime(), console.progress(),
+                                      epochPrinter(console, plan.splits.size()));
+    const Evaluation evaluation = readEvaluation(card);
+    nlohmann::json result = figuresOf(evaluation);
+    result.update({{"model", request.modelName},
+                   {"classes", plan.classes},
+                   {"class_counts", plan.classCounts},
+                   {"settings", card.settings},
+                   {"synthetic", card.synthetic},
+                   {"notes", plan.notes}});
+    console.message(std::format("Saved the model \"{}\". {}", request.modelName,
+                                describeColumns(evaluation)));
+    console.result(result, metricsTable(evaluation));
+    if (!options.plots.empty())
+        saveFigure(options.plots, EvaluationCharts(evaluation, plan.classes)
+                                      .figure(QString::fromStdString(request.modelName), card.synthetic));
+}
+
+void compare(Program& program, Options options) {
+    const Project project = loadProject(options.project);
+    const auto contenders =
+        pickContenders(allContenders(options.preset, options.choices), options.only);
+    options.request.settings.seed = options.choices.seed;
+    const TrainingPlan plan = planSplits(project, options.request);
+    Console& console = program.console;
+    announce(console, plan);
+
+    const auto rows = compareModels(
+        project, plan, contenders, program.runtime(), console.progress(),
+        [&](const ComparisonRow& row) {
+            console.message(std::format(
+                "{}: {}", row.contender.title,
+                row.evaluation ? "AUC " + formatMean(row.evaluation->test[Metric::Auc])
+                               : row.problem));
+        });
+    auto result = nlohmann::json::array();
+    for (const auto& [contender, evaluation, problem, difference] : rows) {
+        nlohmann::json& row = result.emplace_back(
+            evaluation ? figuresOf(*evaluation) : nlohmann::json{{"problem", problem}});
+        row.update({{"name", contender.name},
+                    {"title", contender.title},
+                    {"kind", kindName(contender.kind)},
+                    {"difference", difference}});
+    }
+    console.message(describeComparison(rows));
+    console.result(result, comparisonSummary(rows));
+    if (!options.csv.empty())
+        writeFile(options.csv, toCsv(comparisonDetails(rows)));
+    program.someCaseFailed =
+        !std::ranges::all_of(rows, [](const ComparisonRow& row) { return row.problem.empty(); });
+}
+
+} // namespace
+
+void addTrainingCommands(Program& program) {
+    const auto options = std::make_shared<Options>();
+
+    CLI::App& trainCommand = *program.app.add_subcommand(
+        "train", "Train and test a model, first computing whatever is missing; resumes");
+    trainCommand.add_option("--name", options->request.modelName, "The new model's name")
+        ->required();
+    trainCommand.add_option("--architecture", options->architecture, namesOf(nn::architectures()));
+    trainCommand.add_option("--plots", options->plots,
+                            "Draw the test results in this PNG, TIFF, SVG or PDF file");
+    addSharedOptions(trainCommand, *options);
+    trainCommand.callback([&program, options] { train(program, *options); });
+
+    CLI::App& compareCommand = *program.app.add_subcommand(
+        "compare", "Test the comparators and ablations on the same splits; resumes");
+    compareCommand
+        .add_option("--only", options->only,
+                    "Names with commas between, or models or ablations; the first is the reference")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    compareCommand.add_option("--csv", options->csv, "Also write every figure to this file");
+    addSharedOptions(compareCommand, *options);
+    compareCommand.callback([&program, options] { compare(program, *options); });
+}
+
+} // namespace stainscope::cli
