@@ -1,6 +1,8 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "core/slide/image_mat.h"
+#include "core/slide/readers/slide_facts.h"
+#include "core/slide/readers/tiff_file.h"
 #include "core/slide/slide.h"
 
 #include <algorithm>
@@ -57,6 +59,10 @@ double appendBlock(std::string& sample, const Slide& slide, int level, const QRe
 std::string fingerprint(const Slide& slide) {
     const SlideInfo& info = slide.info();
     std::string sample = std::format("{}x{}", info.levels[0].width, info.levels[0].height);
+    // Its coarsest level is large, and often JPEG 2000, which would take a second to decode.
+    if (info.format == aperioFormat)
+        return digest(sample + TiffFile(info.path).sampleOfEncodedTiles());
+
     const auto coarsest =
         static_cast<int>(std::ranges::count(info.levels, false, &SlideLevel::isComputed)) - 1;
 

@@ -8,6 +8,9 @@
 
 namespace stainscope {
 
+constexpr const char* aperioFormat = "Aperio SVS";
+constexpr const char* tiledTiffFormat = "Tiled TIFF";
+
 constexpr auto slidePixelFormat = QImage::Format_ARGB32_Premultiplied;
 
 /// Level-0 pixels for each pixel of `level`. Writers round a level's size, so a ratio that such

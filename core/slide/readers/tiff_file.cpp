@@ -147,6 +147,26 @@ std::expected<cv::Mat, std::string> TiffFile::readTile(const TiffImage& image, i
     return planes[0];
 }
 
+std::string TiffFile::sampleOfEncodedTiles() {
+    TIFF* tiff = tiff_.get();
+    images(1);
+    std::vector<std::uint32_t> sizes(TIFFNumberOfTiles(tiff));
+    for (std::uint32_t tile = 0; tile < sizes.size(); ++tile)
+        sizes[tile] = TIFFGetStrileByteCount(tiff, tile);
+    std::string sample(reinterpret_cast<const char*>(sizes.data()),
+                       sizes.size() * sizeof(sizes[0]));
+
+    std::string bytes(1 << 16, '\0');
+    for (int round = 0; round < 4; ++round) {
+        const auto largest = std::ranges::max_element(sizes);
+        const tmsize_t length =
+            TIFFReadRawTile(tiff, largest - sizes.begin(), bytes.data(), std::ssize(bytes));
+        sample.append(bytes, 0, std::max<tmsize_t>(length, 0));
+        *largest = 0;
+    }
+    return sample;
+}
+
 void TiffFile::moveTo(std::uint64_t offset) {
     complaint_.clear();
     current_ = 0;

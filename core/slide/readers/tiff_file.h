@@ -55,6 +55,9 @@ public:
     /// Interleaved samples, or none for a tile that was never written; or else what is wrong.
     std::expected<cv::Mat, std::string> readTile(const TiffImage& image, int column, int row);
 
+    /// The size of every tile of the first image, and the bytes of its largest tiles.
+    std::string sampleOfEncodedTiles();
+
 private:
     void moveTo(std::uint64_t offset);
     TiffImage describeCurrent();

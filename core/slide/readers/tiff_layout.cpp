@@ -117,14 +117,14 @@ void arrangeOme(TiffFile& file, const std::vector<TiffImage>& images,
 
 void readScale(const TiffImage& finest, SlideInfo& info) {
     if (!finest.description.starts_with("Aperio")) {
-        info.format = "Tiled TIFF";
+        info.format = tiledTiffFormat;
         adoptResolution(info, finest.pixelsPerMetre);
         return;
     }
-    info.format = "Aperio SVS";
+    info.format = aperioFormat;
     static const QRegularExpression mpp(R"(\|\s*MPP\s*=([^|;]+))");
     if (const auto match = mpp.match(QString::fromStdString(finest.description)); match.hasMatch())
-        adoptMpp(info, match.captured(1).replace(',', '.').toDouble(), "Aperio SVS metadata");
+        adoptMpp(info, match.captured(1).replace(',', '.').toDouble(), info.format + " metadata");
 }
 
 } // namespace

@@ -40,7 +40,7 @@ std::optional<double> numberOf(openslide_t* slide, const std::string& property) 
 
 std::string formatName(const std::string& vendor) {
     static const std::map<std::string, std::string> names = {
-        {"aperio", "Aperio SVS"},    {"dicom", "DICOM"},     {"generic-tiff", "Tiled TIFF"},
+        {"aperio", aperioFormat},    {"dicom", "DICOM"},     {"generic-tiff", tiledTiffFormat},
         {"hamamatsu", "Hamamatsu"},  {"leica", "Leica SCN"}, {"mirax", "MIRAX"},
         {"philips", "Philips TIFF"}, {"sakura", "Sakura"},   {"trestle", "Trestle"},
         {"ventana", "Ventana"}};

@@ -78,6 +78,16 @@ private Q_SLOTS:
         QVERIFY(one != blank && one != fingerprint(*slideOf(rgb, 1)));
     }
 
+    void anSvsKeepsItsFingerprintWhenAnonymised() {
+        const auto fingerprintOf = [&](std::uint64_t seed, const char* description) {
+            test::writeTiff(folder_ / "a.svs", {test::mottled(300, 300, seed)},
+                            {.compression = COMPRESSION_JPEG, .description = description});
+            return fingerprint(*openSlide(folder_ / "a.svs"));
+        };
+        QCOMPARE(fingerprintOf(1, "Aperio|Filename = P-0042"), fingerprintOf(1, "Aperio"));
+        QVERIFY(fingerprintOf(1, "Aperio") != fingerprintOf(2, "Aperio"));
+    }
+
     void displayColourConvertsAndKeepsTransparency() {
         QImage tile(2, 1, QImage::Format_ARGB32_Premultiplied);
         tile.setPixel(0, 0, qRgb(180, 90, 140));

@@ -1,0 +1,55 @@
+#include "core/tissue/absorption.h"
+
+#include "core/tissue/regions.h"
+
+#include <algorithm>
+#include <array>
+
+namespace stainscope::tissue {
+namespace {
+
+/// Darker or more coloured than this, it is not glass under any lamp.
+constexpr int darkestGlass = 165;
+constexpr int strongestCast = 24;
+
+Absorption absorptionOf(const cv::Mat3b& balanced) {
+    std::array<cv::Mat, 3> channels;
+    cv::split(balanced, channels.data());
+    const cv::Mat lowest = cv::min(cv::min(channels[0], channels[1]), channels[2]);
+    const cv::Mat highest = cv::max(cv::max(channels[0], channels[1]), channels[2]);
+    return {balanced, ~lowest, highest - lowest, morphed(lowest, cv::MORPH_GRADIENT, {})};
+}
+
+cv::Scalar glassColour(const Overview& overview) {
+    const Absorption raw = absorptionOf(overview.rgb);
+    const cv::Mat1b candidates =
+        (raw.roughness <= 5) & (raw.colour <= strongestCast) & (raw.darkness <= 255 - darkestGlass);
+    std::array<int, 256> counts{};
+    for (std::size_t i = 0; i < candidates.total(); ++i)
+        counts[raw.darkness.data[i]] += candidates.data[i] & 1;
+
+    // Scanners fill what they skip with pure white, which is brighter than their glass.
+    const auto commonest = std::ranges::max_element(counts);
+    const auto commonestScanned = std::max_element(counts.begin() + 2, counts.begin() + 32);
+    const bool isFill = commonest < counts.begin() + 2 && *commonestScanned > *commonest / 50;
+    const auto glass = isFill ? commonestScanned : commonest;
+    // An image of nothing but tissue shows no glass to measure.
+    if (*glass < static_cast<double>(candidates.total()) / 2000)
+        return cv::Scalar::all(242);
+    return cv::mean(overview.rgb,
+                    candidates & (raw.darkness == static_cast<double>(glass - counts.begin())));
+}
+
+} // namespace
+
+Absorption measureAbsorption(const Overview& overview) {
+    const cv::Scalar glass = glassColour(overview);
+    cv::Mat3b gains(1, 256);
+    for (int value = 0; value < 256; ++value)
+        gains(value) = cv::Vec3d(1 / glass[0], 1 / glass[1], 1 / glass[2]) * (255.0 * value);
+    cv::Mat3b balanced;
+    cv::LUT(overview.rgb, gains, balanced);
+    return absorptionOf(balanced);
+}
+
+} // namespace stainscope::tissue
