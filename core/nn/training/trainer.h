@@ -54,7 +54,8 @@ public:
     /// The settings, with those left to the cohort filled in.
     [[nodiscard]] const Settings& settings() const;
 
-    /// Throws an Error if the loss turns NaN.
+    /// Different folds may train on several threads at once. On resuming, `onEpoch` hears of the
+    /// earlier epochs first. Throws an Error if the loss turns NaN.
     TrainedFold train(int fold, const FoldCases& cases, const Progress& progress = {},
                       const std::function<void(const EpochReport&)>& onEpoch = {});
 

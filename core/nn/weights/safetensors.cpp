@@ -41,7 +41,8 @@ StateDict readSafetensors(std::istream& input, std::uint64_t size) try {
     std::uint64_t headerBytes = 0;
     input.read(reinterpret_cast<char*>(&headerBytes), sizeof headerBytes);
     if (!input || headerBytes > maxHeaderBytes || input.peek() != '{')
-        throw MalformedWeights("it is neither safetensors nor a checkpoint of PyTorch 1.6 or later");
+        throw MalformedWeights(
+            "it is neither safetensors nor a checkpoint of PyTorch 1.6 or later");
     const std::uint64_t dataStart = sizeof headerBytes + headerBytes;
     if (dataStart > size)
         throw MalformedWeights("it is cut short");

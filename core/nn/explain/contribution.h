@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/nn/models/fold_model.h"
+
+namespace stainscope::nn {
+
+/// A fold's answer for one case.
+struct ExplainedOutput {
+    /// With calibrated logits.
+    Output output;
+    /// By node: the log-odds of the class that the patch accounts for, to first order. That is how
+    /// fast they fall as its features fade into those of an average patch.
+    at::Tensor contribution;
+};
+
+ExplainedOutput explainWithContribution(const FoldModel& model, const Batch& oneCase, int ofClass);
+
+} // namespace stainscope::nn

@@ -1,0 +1,36 @@
+#include "core/nn/models/architectures.h"
+
+#include "core/base/error.h"
+#include "core/nn/models/bioxcpath.h"
+
+namespace stainscope::nn {
+namespace {
+
+std::vector<Architecture> allArchitectures() {
+    return {{"bioxcpath", "BioX-CPath", makeNetwork<BioXCPath>}};
+}
+
+} // namespace
+
+std::vector<Choice> architectures() {
+    std::vector<Choice> choices;
+    for (const Architecture& architecture : allArchitectures())
+        choices.push_back({architecture.name, architecture.title});
+    return choices;
+}
+
+Architecture findArchitecture(const std::string& name) {
+    for (const Architecture& architecture : allArchitectures())
+        if (architecture.name == name)
+            return architecture;
+    throw Error("There is no architecture \"{}\". Choose {}.", name, listOfNames(architectures()));
+}
+
+std::string listOfNames(const std::vector<Choice>& choices) {
+    std::string list = choices.front().name;
+    for (std::size_t index = 1; index < choices.size(); ++index)
+        list += (index + 1 < choices.size() ? ", " : " or ") + choices[index].name;
+    return list;
+}
+
+} // namespace stainscope::nn

@@ -1,0 +1,39 @@
+#include "core/nn/models/batch.h"
+
+#include <ATen/ops/cat.h>
+
+#include <algorithm>
+
+namespace stainscope::nn {
+
+Batch makeBatch(std::span<const CaseGraph> cases, const Task& task, at::Device device) {
+    Batch batch;
+    std::vector<std::string> stains = task.stains;
+    std::vector<at::Tensor> features;
+    std::vector<at::Tensor> walks;
+    std::vector<Graph> graphs;
+    for (const auto& [nodes, edges] : cases) {
+        std::vector<std::int32_t> numbers;
+        for (const std::string& stain : nodes.stains) {
+            numbers.push_back(
+                static_cast<std::int32_t>(std::ranges::find(stains, stain) - stains.begin()));
+            if (numbers.back() == std::ssize(stains))
+                stains.push_back(stain);
+        }
+        for (const std::int32_t stain : nodes.stainOfNode) {
+            batch.stainOfNode.push_back(numbers[stain]);
+            batch.caseOfNode.push_back(static_cast<std::int32_t>(graphs.size()));
+        }
+        batch.nodeCounts.push_back(nodes.features.size(0));
+        features.push_back(nodes.features);
+        walks.push_back(edges.walk);
+        graphs.push_back(edges.graph);
+    }
+    batch.features = (cases.size() == 1 ? features.front() : at::cat(features)).to(device);
+    batch.walk = at::cat(walks).to(device);
+    batch.graph = disjointUnion(graphs);
+    batch.stainCount = static_cast<std::int32_t>(stains.size());
+    return batch;
+}
+
+} // namespace stainscope::nn
