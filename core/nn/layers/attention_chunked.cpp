@@ -22,7 +22,7 @@ void forEachChunk(const Graph& graph, std::int64_t edgesAtOnce, at::Device devic
                   const auto& visit) {
     const at::Tensor sources = graph.sources.to(device, at::kLong);
     const at::Tensor targets = graph.targets().to(device, at::kLong);
-    const auto* firstEdge = graph.firstEdge.const_data_ptr<std::int32_t>();
+    const auto* firstEdge = graph.firstEdge.data_ptr<std::int32_t>();
     for (std::int64_t begin = 0, end = 0; begin < graph.nodeCount(); begin = end) {
         end = begin + 1;
         while (end < graph.nodeCount() && firstEdge[end + 1] - firstEdge[begin] <= edgesAtOnce)

@@ -31,8 +31,8 @@ struct Rows {
 
 struct EdgeLists {
     explicit EdgeLists(const Graph& graph)
-        : first(graph.firstEdge.const_data_ptr<int32_t>()),
-          other(graph.sources.const_data_ptr<int32_t>()) {}
+        : first(graph.firstEdge.data_ptr<int32_t>()),
+          other(graph.sources.data_ptr<int32_t>()) {}
 
     const int32_t* first;
     const int32_t* other;
@@ -60,7 +60,7 @@ void attendTo(int64_t node, const Operands operands, const EdgeLists edges, floa
         float highest = -std::numeric_limits<float>::infinity();
         for (int32_t edge = begin; edge < end; ++edge) {
             const float* l = left[edges.other[edge]] + head * width;
-            Lanes logit;
+            Lanes logit{};
             for (int64_t c = 0; c < width; c += Lanes::count) {
                 const auto z = Lanes::at(l + c).v + Lanes::at(r + c).v;
                 logit.v += Lanes::at(direction[head] + c).v * (z > 0 ? z : z * leakySlope);
@@ -94,7 +94,7 @@ void differentiateTarget(int64_t node, const Operands operands, const EdgeLists 
         float mean = 0;
         for (int32_t edge = begin; edge < end; ++edge) {
             const float* l = left[edges.other[edge]] + offset;
-            Lanes product;
+            Lanes product{};
             for (int64_t c = 0; c < width; c += Lanes::count)
                 product.v += Lanes::at(l + c).v * Lanes::at(gradients.output[node] + c).v;
             mean += weights[edge][head] * (gradients.logits[edge][head] = product.sum());
@@ -105,11 +105,11 @@ void differentiateTarget(int64_t node, const Operands operands, const EdgeLists 
 
         for (int64_t c = offset; c < offset + width; c += Lanes::count) {
             const Lanes r = Lanes::at(right[node] + c);
-            Lanes ofSum;
-            Lanes ofDirection;
+            Lanes ofSum{};
+            Lanes ofDirection{};
             for (int32_t edge = begin; edge < end; ++edge) {
                 const auto z = Lanes::at(left[edges.other[edge]] + c).v + r.v;
-                const auto logit = Lanes().v + gradients.logits[edge][head];
+                const auto logit = Lanes::Vector{} + gradients.logits[edge][head];
                 const auto sloped = z > 0 ? logit : logit * leakySlope;
                 ofSum.v += sloped;
                 ofDirection.v += sloped * z;
@@ -130,7 +130,7 @@ void differentiateSource(int64_t node, const Operands operands, const EdgeLists 
         for (int64_t head = 0; head < heads; ++head) {
             const int64_t offset = head * width;
             const float weight = weights[origins[place]][head];
-            const auto logit = Lanes().v + gradients.logits[origins[place]][head];
+            const auto logit = Lanes::Vector{} + gradients.logits[origins[place]][head];
             for (int64_t c = 0; c < width; c += Lanes::count) {
                 const auto z =
                     Lanes::at(left[node] + offset + c).v + Lanes::at(right[target] + offset + c).v;

@@ -16,10 +16,10 @@ struct Lanes {
     static constexpr int count = 16;
     using Vector [[gnu::vector_size(count * sizeof(float))]] = float;
 
-    Vector v{};
+    Vector v;
 
     [[gnu::always_inline]] static Lanes at(const float* source) {
-        Lanes lanes;
+        Lanes lanes{};
         std::memcpy(&lanes.v, source, sizeof(Vector));
         return lanes;
     }
