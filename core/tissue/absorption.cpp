@@ -28,14 +28,18 @@ cv::Scalar glassColour(const Overview& overview) {
     for (std::size_t i = 0; i < candidates.total(); ++i)
         counts[raw.darkness.data[i]] += candidates.data[i] & 1;
 
-    // Scanners fill what they skip with pure white, which is brighter than their glass.
-    const auto commonest = std::ranges::max_element(counts);
-    const auto commonestScanned = std::max_element(counts.begin() + 2, counts.begin() + 32);
-    const bool isFill = commonest < counts.begin() + 2 && *commonestScanned > *commonest / 50;
-    const auto glass = isFill ? commonestScanned : commonest;
+    const int commonest = std::ranges::max(counts);
     // An image of nothing but tissue shows no glass to measure.
-    if (*glass < static_cast<double>(candidates.total()) / 2000)
+    if (commonest <= static_cast<double>(candidates.total()) / 2000)
         return cv::Scalar::all(242);
+
+    // The brightest peak, since shadows are smooth too. Scanners fill what they skip with pure
+    // white, which counts only if there is no glass just below it.
+    const auto isCommon = [&](int count) { return count > commonest / 30; };
+    auto glass = std::find_if(counts.begin() + 2, counts.begin() + 24, isCommon);
+    if (!isCommon(*glass))
+        glass = std::ranges::find_if(counts, isCommon);
+    glass = std::adjacent_find(glass, counts.end(), std::greater());
     return cv::mean(overview.rgb,
                     candidates & (raw.darkness == static_cast<double>(glass - counts.begin())));
 }

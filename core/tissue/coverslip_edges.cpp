@@ -27,15 +27,14 @@ cv::Mat1b findCoverslipEdges(const Overview& overview, const Absorption& absorpt
     const double length = std::max(
         {leastLengthMicrons / overview.mpp, 40.0,
          std::min(certainLengthMicrons / overview.mpp, 0.25 * std::min(size.width, size.height))});
-    // Lines are sought along one side of each ridge: a wide one would give many, at all angles.
-    const cv::Mat1b outlines = onGlass & ~morphed(onGlass, cv::MORPH_ERODE, {});
-    std::vector<cv::Vec4i> segments;
+    // Lines are sought along the outline of each ridge: its width would give many, at all angles.
+    const cv::Mat1b outlines = onGlass & ~morphed(onGlass, cv::MORPH_ERODE, cv::Mat1b::ones(5, 5));
     // Grey tissue is full of ridges, among which the search would be slow and find chance lines.
-    const cv::Mat1b crowded = [&] {
-        cv::Mat1b density;
-        cv::blur(outlines, density, widest.size() * 3);
-        return cv::Mat1b(density > 90);
-    }();
+    constexpr double mostPixelsAcross = 12;
+    cv::Mat1b density;
+    cv::blur(outlines, density, widest.size() * 3);
+    const cv::Mat1b crowded = density > 255 * mostPixelsAcross / (widest.cols * 3);
+    std::vector<cv::Vec4i> segments;
     cv::HoughLinesP(outlines & ~crowded, segments, 1, CV_PI / 720, cvRound(length * 0.4), length,
                     2);
 

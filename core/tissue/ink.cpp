@@ -18,17 +18,22 @@ struct Pen {
     /// Saturation from 0 to 255: from where the colour is suspect, and where no stain reaches.
     int suspect;
     int certain;
+    int leastBrightness = 40;
 };
 
-constexpr std::array colouredPens = {Pen{75, 185, 40, 130}, Pen{186, 245, 105, 175},
-                                     Pen{346, 372, 175, 256}};
+constexpr std::array colouredPens = {
+    Pen{75, 185, 40, 130},       // Green
+    Pen{186, 245, 105, 175},     // Blue
+    Pen{230, 260, 160, 185},     // Blue over eosin
+    Pen{346, 372, 175, 256, 150} // Red; darker, it is DAB
+};
 
 cv::Mat1b withColourOf(const Pen& pen, const cv::Mat3b& hsv) {
     // OpenCV's hues are half degrees.
     const auto between = [&](int first, int last) {
         cv::Mat1b mask;
-        cv::inRange(hsv, cv::Scalar(first / 2.0, pen.suspect, 40), cv::Scalar(last / 2.0, 255, 255),
-                    mask);
+        cv::inRange(hsv, cv::Scalar(first / 2.0, pen.suspect, pen.leastBrightness),
+                    cv::Scalar(last / 2.0, 255, 255), mask);
         return mask;
     };
     const cv::Mat1b mask = between(pen.firstHue, pen.lastHue);
@@ -45,6 +50,18 @@ cv::Mat1b blotsIn(const cv::Mat1b& candidates, const Overview& overview, const a
     const double leastArea = std::pow(smallestDotMicrons / overview.mpp, 2);
     const auto isInk = makeJudge(blots);
     return blots.where([&](int blot) { return blots.area(blot) >= leastArea && isInk(blot); });
+}
+
+/// Over eosin a stroke loses its hue, but still takes out the red that eosin and DAB let through.
+cv::Mat1b followedOverTissue(const cv::Mat1b& ink, const Overview& overview,
+                             const Absorption& absorption) {
+    std::array<cv::Mat, 3> rgb;
+    cv::split(absorption.balanced, rgb.data());
+    const cv::Mat1b lacksRed = (rgb[0] < 90) & (rgb[0] < rgb[1] + 20) & (rgb[0] < rgb[2] + 5);
+    const Regions strokes(ink |
+                          morphed(lacksRed, cv::MORPH_OPEN, overview.square(finestStrokeMicrons)));
+    const auto inkShare = strokes.means(ink);
+    return ink | strokes.where([&](int stroke) { return inkShare[stroke] > 0.2 * 255; });
 }
 
 } // namespace
@@ -80,8 +97,11 @@ cv::Mat1b findInk(const Overview& overview, const Absorption& absorption) {
             return smoothness[blot] >= smoothEnough && warm[blot] < 128 + 5;
         };
     });
+    if (!cv::hasNonZero(ink))
+        return ink;
     // A stroke fades at its rim, and would leave an outline of false tissue.
-    return morphed(ink, cv::MORPH_DILATE, overview.disc(64));
+    return morphed(followedOverTissue(ink, overview, absorption), cv::MORPH_DILATE,
+                   overview.disc(64));
 }
 
 } // namespace stainscope::tissue

@@ -72,7 +72,8 @@ private Q_SLOTS:
 
     void paleCounterstainStaysBesideStrongDab() {
         paintTissue(section, {236, 236, 243}, {205, 210, 232});
-        paintTissue({300, 300, 400, 700}, {60, 35, 20}, {30, 18, 10});
+        paintTissue({300, 300, 400, 700}, {60, 35, 20}, {45, 25, 15});
+        paintTissue({300, 300, 400, 300}, {90, 25, 15}, {80, 20, 12});
         QCOMPARE_GT(share(masked(), Ground::Tissue, section), 0.97);
     }
 
@@ -137,6 +138,11 @@ private Q_SLOTS:
         const cv::Rect core(100, 600, 1400, 120);
         paintTissue(core, {228, 228, 238}, {170, 175, 210});
         QCOMPARE_GT(share(masked(), Ground::Tissue, core), 0.97);
+    }
+
+    void greyTissueIsNeitherInkNorEdge() {
+        paintTissue({{}, rgb_.size()}, cv::Scalar::all(235), cv::Scalar::all(110));
+        QCOMPARE_GT(share(masked(), Ground::Tissue, {{}, rgb_.size()}), 0.99);
     }
 
     void blurIsLeftOut() {
