@@ -9,7 +9,7 @@
 namespace stainscope::nn {
 
 at::Tensor Graph::targets() const {
-    return at::repeat_interleave(inDegrees(), edgeCount());
+    return at::repeat_interleave(inDegrees());
 }
 
 DerivedGraph reversed(const Graph& graph) {
