@@ -169,7 +169,13 @@ void addTrainingCommands(Program& program) {
         ->required();
     trainCommand.add_option("--architecture", options->architecture, namesOf(nn::architectures()));
     trainCommand.add_option("--plots", options->plots,
-                            "Draw the test results in this PNG, TIFF, SVG or PDF file");
+                            "Draw the test results in this PNG, TIFF, SVG or PDF file")
+        ->check([](const std::string& name) {
+            // Better now than after hours of training.
+            const QString extension = toQString(std::filesystem::path(name).extension()).toLower();
+            const bool known = !extension.isEmpty() && figureFileFilter().contains('*' + extension);
+            return known ? "" : "it must end in .png, .tif, .svg or .pdf";
+        });
     addSharedOptions(trainCommand, *options);
     trainCommand.callback([&program, options] { train(program, *options); });
 

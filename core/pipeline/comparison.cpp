@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/io/text.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -52,21 +54,29 @@ std::string kindName(Contender::Kind kind) {
 std::vector<Contender> allContenders(const std::string& preset, const SettingChoices& choices) {
     const nn::Settings usual;
     const nn::Settings full = chooseSettings(usual.architecture, preset, choices);
+    const std::vector<nn::Choice> ablations = nn::ablations();
+    if (std::ranges::contains(ablations, preset, &nn::Choice::name))
+        throw Error("The preset \"{}\" is an ablation, and so a row of the comparison. Choose a "
+                    "preset of the whole model.",
+                    preset);
     // A comparator is defined by its own kind of edges.
-    SettingChoices comparatorChoices = choices;
-    comparatorChoices.edges.reset();
+    SettingChoices withOwnEdges = choices;
+    withOwnEdges.edges.reset();
 
     std::vector<Contender> all;
     for (const auto& [name, title] : nn::architectures())
         if (name == usual.architecture)
             all.insert(all.begin(), {name, title, Kind::Model, full});
         else
-            all.push_back(
-                {name, title, Kind::Model, chooseSettings(name, usual.preset, comparatorChoices)});
-    for (const auto& [name, title] : nn::presets())
-        if (name != preset)
-            all.push_back(
-                {name, title, Kind::Ablation, chooseSettings(usual.architecture, name, choices)});
+            all.push_back({name, title, Kind::Model, chooseSettings(name, preset, withOwnEdges)});
+    if (preset == usual.preset)
+        all.push_back({"published", "BioX-CPath as published", Kind::Model,
+                       chooseSettings(usual.architecture, "published", withOwnEdges)});
+    for (const auto& [name, title] : ablations) {
+        // An ablation is stated for the default preset, and leaves the same parts out of any other.
+        const auto cut = nlohmann::json::diff(usual, nn::presetSettings(usual.architecture, name));
+        all.push_back({name, title, Kind::Ablation, nlohmann::json(full).patch(cut)});
+    }
     std::ranges::move(edgeAblations(full), std::back_inserter(all));
     return all;
 }

@@ -28,7 +28,8 @@ struct Contender {
 /// For JSON and CSV.
 std::string kindName(Contender::Kind kind);
 
-/// BioX-CPath in `preset` first, then every other architecture, preset and kind of edge.
+/// All in `preset`: BioX-CPath first, then the other architectures, then the ablations. Throws an
+/// Error if `preset` is itself an ablation.
 std::vector<Contender> allContenders(const std::string& preset, const SettingChoices& choices);
 
 /// In the order of `names`, where `models` and `ablations` stand for all of a kind; BioX-CPath is

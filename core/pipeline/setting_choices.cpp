@@ -1,7 +1,5 @@
 #include "core/pipeline/setting_choices.h"
 
-#include <nlohmann/json.hpp>
-
 namespace stainscope {
 
 nn::Settings chooseSettings(const std::string& architecture, const std::string& preset,
@@ -10,11 +8,12 @@ nn::Settings chooseSettings(const std::string& architecture, const std::string& 
     settings.width = choices.width.value_or(settings.width);
     settings.maxEpochs = choices.maxEpochs.value_or(settings.maxEpochs);
     settings.graph.neighbours = choices.neighbours.value_or(settings.graph.neighbours);
-    settings.graph.edges = choices.edges.value_or(settings.graph.edges);
+    if (settings.graph.edges != nn::EdgeChoice::None)
+        settings.graph.edges = choices.edges.value_or(settings.graph.edges);
     settings.graph.aligned = settings.graph.aligned && !choices.unaligned;
     settings.seed = choices.seed;
-    // Reading checks the ranges, so no run ends in a model that cannot be loaded.
-    return nlohmann::json(settings).get<nn::Settings>();
+    nn::checkSettings(settings);
+    return settings;
 }
 
 } // namespace stainscope
