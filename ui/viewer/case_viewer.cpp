@@ -5,6 +5,7 @@
 #include "ui/viewer/pointer_input.h"
 #include "ui/viewer/screen_tiles.h"
 #include "ui/viewer/viewer_actions.h"
+#include "ui/widgets/text.h"
 #include "viz/view/legend.h"
 #include "viz/view/scene_painter.h"
 #include "viz/view/text_line.h"
@@ -12,7 +13,6 @@
 #include <QGestureEvent>
 #include <QMenu>
 #include <QPainter>
-#include <QTextDocument>
 #include <QToolBar>
 #include <QToolTip>
 
@@ -263,7 +263,7 @@ void CaseViewer::showCaptionTip(const QHelpEvent& event) {
         maximiseButton(shown, *index).contains(event.pos())
             ? tr("Maximise or restore this pane (X)")
             : paneDescription(shown, pane, parts_->tiles.damagedTileCount(pane.slide));
-    QToolTip::showText(event.globalPos(), Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal),
+    QToolTip::showText(event.globalPos(), plainToolTip(text),
                        this);
 }
 
@@ -299,7 +299,7 @@ void CaseViewer::contextMenuEvent(QContextMenuEvent* event) {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     if (const std::optional<EditRequest> removal = parts_->tools.removalAt(pane, event->pos())) {
-        menu->addAction(QString(removal->undoText).replace('&', "&&"), this,
+        menu->addAction(withoutMnemonic(removal->undoText), this,
                         [this, removal] { Q_EMIT parts_->tools.editRequested(*removal); });
         menu->addSeparator();
     }

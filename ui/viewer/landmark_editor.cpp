@@ -1,5 +1,6 @@
 #include "ui/viewer/landmark_editor.h"
 
+#include "core/pipeline/slide_keys.h"
 #include "viz/view/colours.h"
 #include "viz/view/text_line.h"
 
@@ -10,7 +11,6 @@
 namespace stainscope {
 namespace {
 
-constexpr std::size_t reference = 0;
 constexpr double markRadius = 7;
 
 void paintMark(QPainter& painter, QPointF at, const QColor& colour, const QString& label) {
@@ -35,14 +35,13 @@ QString LandmarkEditor::stainOf(std::size_t slide) const {
 
 std::vector<LandmarkEditor::Mark> LandmarkEditor::marksOn(std::size_t slide) const {
     std::vector<Mark> marks;
-    for (std::size_t owner = 1; owner < slides_.size(); ++owner) {
-        const auto& byReference = slides_[owner].edits.landmarks;
-        const auto found = byReference.find(slides_[reference].fingerprint);
-        if (found == byReference.end() || (slide != reference && slide != owner))
+    for (std::size_t owner = reference() + 1; owner < slides_.size(); ++owner) {
+        if (slide != reference() && slide != owner)
             continue;
-        for (std::size_t index = 0; const LandmarkPair& pair : found->second)
+        const auto pairs = landmarksBetween(slides_[reference()], slides_[owner]);
+        for (std::size_t index = 0; const LandmarkPair& pair : pairs)
             marks.push_back(
-                {owner, index++, slide == reference ? pair.onReference : pair.onMoving});
+                {owner, index++, slide == reference() ? pair.onReference : pair.onMoving});
     }
     return marks;
 }
@@ -62,22 +61,22 @@ std::optional<LandmarkEditor::Mark> LandmarkEditor::markAt(const PaneGeometry& p
 }
 
 std::optional<EditRequest> LandmarkEditor::click(const PaneGeometry& pane, QPointF position) {
-    if (!slides_[pane.slide].slide || !slides_[reference].slide)
+    if (!slides_[pane.slide].slide)
         return {};
     Mark mark{.owner = pane.slide, .point = pane.toScreen.inverse()(toScreenPoint(position))};
     // One spot on the reference can serve every other stain.
     if (const auto earlier = markAt(pane, position))
         mark.point = earlier->point;
-    if (!firstHalf_ || (firstHalf_->owner == reference) == (pane.slide == reference)) {
+    if (!firstHalf_ || (firstHalf_->owner == reference()) == (pane.slide == reference())) {
         firstHalf_ = mark;
         return {};
     }
     Mark moving = *std::exchange(firstHalf_, std::nullopt);
-    if (moving.owner == reference)
+    if (moving.owner == reference())
         std::swap(moving, mark);
 
     SlideEdits edits = slides_[moving.owner].edits;
-    std::vector<LandmarkPair>& pairs = edits.landmarks[slides_[reference].fingerprint];
+    std::vector<LandmarkPair>& pairs = edits.landmarks[slides_[reference()].fingerprint];
     // A spot has one partner, so pairing it again corrects the earlier pair.
     std::erase_if(pairs, [&](const LandmarkPair& pair) {
         return pair.onReference == mark.point || pair.onMoving == moving.point;
@@ -92,7 +91,7 @@ std::optional<EditRequest> LandmarkEditor::removalAt(const PaneGeometry& pane,
     if (!mark)
         return {};
     SlideEdits edits = slides_[mark->owner].edits;
-    const auto entry = edits.landmarks.find(slides_[reference].fingerprint);
+    const auto entry = edits.landmarks.find(slides_[reference()].fingerprint);
     entry->second.erase(entry->second.begin() + static_cast<std::ptrdiff_t>(mark->index));
     if (entry->second.empty())
         edits.landmarks.erase(entry);
@@ -104,15 +103,15 @@ bool LandmarkEditor::cancel() {
 }
 
 QString LandmarkEditor::hint() const {
-    if (slides_.size() < 2 || !slides_[reference].slide)
+    if (slides_.size() < 2 || !slides_[reference()].slide)
         return tr("Landmarks need the reference slide and at least one other.");
     if (!firstHalf_)
         return tr("Click a spot on %1, then the same spot on another stain. Alt+click removes a "
                   "pair. Unlock the panes to move one alone.")
-            .arg(stainOf(reference));
-    return firstHalf_->owner == reference
+            .arg(stainOf(reference()));
+    return firstHalf_->owner == reference()
                ? tr("Now click the same spot on another stain.")
-               : tr("Now click the same spot on %1.").arg(stainOf(reference));
+               : tr("Now click the same spot on %1.").arg(stainOf(reference()));
 }
 
 void LandmarkEditor::paint(QPainter& painter, const PaneGeometry& pane) const {

@@ -44,6 +44,7 @@ private:
         SlidePoint point;
     };
 
+    [[nodiscard]] std::size_t reference() const { return referenceOf(slides_); }
     [[nodiscard]] std::vector<Mark> marksOn(std::size_t slide) const;
     [[nodiscard]] std::optional<Mark> markAt(const PaneGeometry& pane, QPointF position) const;
     [[nodiscard]] QString stainOf(std::size_t slide) const;

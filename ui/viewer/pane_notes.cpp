@@ -19,11 +19,12 @@ QString alignmentText(const Scene& scene, std::size_t index) {
     const CaseSlide& slide = scene.slides.slides[index];
     if (scene.slides.slides.size() == 1 || !slide.alignment.doubt().empty())
         return {};
-    if (index == 0)
+    const std::size_t reference = referenceOf(scene.slides.slides);
+    if (index == reference)
         return CaseViewer::tr("reference");
     if (!slide.aligned)
         return CaseViewer::tr("not aligned yet");
-    if (!scene.slides.slides.front().mpp)
+    if (!scene.slides.slides[reference].mpp)
         return CaseViewer::tr("aligned");
     return CaseViewer::tr("aligned ±%1 µm")
         .arg(QLocale().toString(slide.alignment.errorMicrons(), 'f', 0));

@@ -71,7 +71,7 @@ void ViewState::carryOver(CaseSlides& next) {
         }
     }
     for (std::size_t slide = 0; slide < slides().size(); ++slide) {
-        const std::size_t anchor = isLocked_ ? 0 : slide;
+        const std::size_t anchor = isLocked_ ? referenceOf(slides()) : slide;
         cameras_[slide] =
             carried(cameras_[slide], slides()[anchor].alignment, next.slides[anchor].alignment);
     }

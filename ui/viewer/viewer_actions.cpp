@@ -1,5 +1,7 @@
 #include "ui/viewer/viewer_actions.h"
 
+#include "ui/widgets/text.h"
+
 #include <QMenu>
 #include <QWidget>
 
@@ -86,7 +88,7 @@ QAction* ViewerActions::slideMenu(const QString& title, std::function<bool(std::
         menu->clear();
         for (std::size_t slide = 0; slide < state_.slides().size(); ++slide) {
             QAction* action = menu->addAction(
-                QString::fromStdString(state_.slides()[slide].entry.stain).replace('&', "&&"),
+                withoutMnemonic(QString::fromStdString(state_.slides()[slide].entry.stain)),
                 [choose, slide] { choose(slide); });
             action->setCheckable(true);
             action->setChecked(isOn(slide));

@@ -27,7 +27,7 @@ private Q_SLOTS:
         std::vector<double> downsamples;
         for (const TileLevel& level : source->levels())
             downsamples.push_back(level.downsample);
-        QCOMPARE(downsamples, std::vector({1, 2, 4.00015, 8.0003, 16.001, 32.002, 64.004}));
+        QCOMPARE(downsamples, std::vector({1., 2., 4.00015, 8.0003, 16.001, 32.002, 64.004}));
         QCOMPARE(source->levels()[2].stored, 1);
         QCOMPARE(source->levels().back().tiles, QRect(0, 0, 1, 1));
         QCOMPARE(source->levelFor(4), 2);
