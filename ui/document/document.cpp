@@ -45,20 +45,44 @@ void Document::open(Project project, const std::string& caseId, const std::strin
     showCase(caseId.empty() ? project_->cases.front().id : caseId);
 }
 
-void Document::changeProject(std::function<void(Project&)> change) {
+void Document::changeProject(std::function<void(Project&)> change, QObject* receiver,
+                             const std::function<void()>& onSaved,
+                             const JobQueue::OnFailure& onFailure) {
+    const QPointer alive(receiver);
     jobs_.start(
         Lane::Write, {}, this,
         [folder = project_->folder, change = std::move(change)](const Progress&) {
             return updateProject(folder, change);
         },
-        [this](Project changed) {
+        [this, alive, onSaved](Project changed) {
             if (changed.folder != project_->folder)
                 return;
-            project_ = std::make_shared<Project>(std::move(changed));
-            Q_EMIT projectChanged();
-            loadCase();
-            refreshVerdicts();
+            setProject(std::move(changed));
+            if (alive && onSaved)
+                onSaved();
+        },
+        [this, alive, onFailure](const QString& message) {
+            if (alive && onFailure)
+                onFailure(message);
+            else
+                Q_EMIT jobs_.failed({}, message);
         });
+}
+
+void Document::setProject(Project project) {
+    analysisJob_.cancel();
+    setAnalysis(nullptr);
+    // The shown case may have other slides now, or be gone.
+    const bool keepsCase = std::ranges::contains(project.cases, caseId_, &Case::id);
+    if (!keepsCase)
+        showCase({});
+    project_ = std::make_shared<Project>(std::move(project));
+    Q_EMIT projectChanged();
+    refreshVerdicts();
+    if (keepsCase)
+        loadCase();
+    else if (!project_->cases.empty())
+        showCase(project_->cases.front().id);
 }
 
 void Document::showCase(const std::string& id) {

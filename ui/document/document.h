@@ -45,7 +45,10 @@ public:
     /// Cancels the last project's jobs. An empty Project closes it.
     void open(Project project, const std::string& caseId = {}, const std::string& modelName = {});
     /// `change` runs on a worker, on the project as it is on disk. The result is saved and shown.
-    void changeProject(std::function<void(Project&)> change);
+    /// The callbacks follow, while `receiver` lives.
+    void changeProject(std::function<void(Project&)> change, QObject* receiver = nullptr,
+                       const std::function<void()>& onSaved = {},
+                       const JobQueue::OnFailure& onFailure = {});
 
     /// Empty if none is shown.
     [[nodiscard]] const std::string& caseId() const { return caseId_; }
@@ -114,6 +117,7 @@ private:
 
     void saveEdits(const std::string& caseId, const std::string& fingerprint,
                    const SlideEdits& edits);
+    void setProject(Project project);
     void loadCase();
     void setSlides(CaseSlides slides);
     void setAnalysis(std::shared_ptr<const Analysis> analysis);

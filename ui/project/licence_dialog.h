@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/document/preferences.h"
+
+#include <QWidget>
+
+#include <functional>
+
+namespace stainscope {
+
+/// Calls `proceed` once the user has accepted the licence of the project's encoder, or has chosen
+/// another. Whatever may download weights goes through here. It asks once for each encoder.
+void withEncoderLicence(Document& document, Preferences& preferences, QWidget* parent,
+                        const std::function<void()>& proceed);
+
+} // namespace stainscope

@@ -1,0 +1,128 @@
+#include "ui/project/project_opener.h"
+
+#include "core/io/files.h"
+#include "core/pipeline/demo.h"
+#include "ui/widgets/dialogs.h"
+
+#include <QMessageBox>
+#include <QPushButton>
+
+#include <algorithm>
+#include <utility>
+
+namespace stainscope {
+
+ProjectOpener::ProjectOpener(Document& document, Preferences& preferences, QWidget* window)
+    : QObject(window), document_(document), preferences_(preferences), window_(window) {}
+
+bool ProjectOpener::hasLongWork() const {
+    return std::ranges::any_of(document_.jobs().jobs(), [](const Job* job) {
+        return job->lane() == Lane::Inference && !job->isCancelled();
+    });
+}
+
+void ProjectOpener::whenWorkMayStop(const std::function<void()>& proceed) {
+    if (!hasLongWork()) {
+        proceed();
+        return;
+    }
+    auto* question = new QMessageBox(
+        QMessageBox::Question, tr("Stop the running work?"),
+        tr("Analysis or training is still running. What it has finished is kept, and it goes on "
+           "from there when you start it again."),
+        QMessageBox::NoButton, window_);
+    connect(question->addButton(tr("Stop it"), QMessageBox::AcceptRole), &QPushButton::clicked,
+            this, proceed, Qt::QueuedConnection);
+    question->addButton(tr("Let it run"), QMessageBox::RejectRole);
+    openDialog(question);
+}
+
+void ProjectOpener::start(const QString& title, std::function<OpenedProject(const Progress&)> load,
+                          const std::string& caseId, const QString& recentPath) {
+    const auto work = [load = std::move(load), caseId](const Progress& progress) {
+        OpenedProject opened = load(progress);
+        if (!caseId.empty())
+            std::ignore = opened.project.findCase(caseId);
+        return opened;
+    };
+    const auto show = [this, caseId, recentPath](OpenedProject opened) {
+        if (!recentPath.isEmpty())
+            preferences_.addRecent(recentPath);
+        std::size_t slides = 0;
+        for (const Case& each : opened.project.cases)
+            slides += each.slides.size();
+        const QString summary = tr("Cases: %1. Slides: %2. Notes: %3.")
+                                    .arg(opened.project.cases.size())
+                                    .arg(slides)
+                                    .arg(opened.notes.size());
+        document_.open(std::move(opened.project), caseId);
+        if (opened.isNew && (slides > 1 || !opened.notes.empty()))
+            Q_EMIT openedNewSlides(summary);
+    };
+    whenWorkMayStop([this, title, work, show] {
+        opening_ = document_.jobs().start(Lane::Quick, title, this, work, show);
+    });
+}
+
+void ProjectOpener::open(std::vector<std::filesystem::path> paths, const std::string& caseId) {
+    const QString recentPath =
+        paths.size() == 1 ? toQString(std::filesystem::absolute(paths.front()).lexically_normal())
+                          : QString();
+    start(
+        tr("Opening"),
+        [paths = std::move(paths), projects = preferences_.projectsFolder()](const Progress&) {
+            return openSource({.slides = paths}, projects);
+        },
+        caseId, recentPath);
+}
+
+void ProjectOpener::openDemo(const std::string& caseId) {
+    if (opening_.isActive())
+        return;
+    start(tr("Making the demo"),
+          [runtime = document_.runtime()](const Progress& progress) {
+              const auto folder = defaultDemoFolder();
+              return OpenedProject{.project = isDemoReady(folder)
+                                                  ? loadProject(folder)
+                                                  : makeDemo(folder, runtime, progress)};
+          },
+          caseId, {});
+}
+
+void ProjectOpener::askForFolder() {
+    askForPaths(window_, tr("Open a project or a folder of slides"), QFileDialog::Directory, {},
+                [this](const auto& paths) { open(paths); });
+}
+
+void ProjectOpener::askForSlides() {
+    askForPaths(window_, tr("Open slides"), QFileDialog::ExistingFiles, {},
+                [this](const auto& paths) { open(paths); });
+}
+
+void ProjectOpener::askForFeatures() {
+    const auto openFeatures = [this](const auto& paths) {
+        start(tr("Opening"),
+              [folder = paths.front(), projects = preferences_.projectsFolder()](const Progress&) {
+                  return openSource({.features = folder}, projects);
+              },
+              {}, {});
+    };
+    askForPaths(window_, tr("Open a folder of CLAM, TRIDENT or STAMP features"),
+                QFileDialog::Directory, {}, openFeatures);
+}
+
+void ProjectOpener::askToSaveAs() {
+    const auto copyTo = [this](const auto& paths) {
+        start(
+            tr("Copying the project"),
+            [project = document_.sharedProject(),
+             folder = paths.front()](const Progress& progress) {
+                return OpenedProject{.project = copyProject(*project, folder, progress)};
+            },
+            document_.caseId(), toQString(paths.front()));
+    };
+    askForPaths(window_, tr("Choose an empty folder for the project"), QFileDialog::Directory, {},
+                copyTo);
+}
+
+} // namespace stainscope

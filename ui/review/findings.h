@@ -1,0 +1,36 @@
+#pragma once
+
+#include "ui/document/analysis_runner.h"
+
+#include <QTabWidget>
+#include <QWidget>
+
+namespace stainscope {
+
+class CasePage;
+class Gallery;
+class SlidesPanel;
+class VerdictPanel;
+
+/// The right-hand side: the verdict, and below it the ways to ask why.
+class Findings : public QWidget {
+    Q_OBJECT
+
+public:
+    Findings(Document& document, AnalysisRunner& runner, CasePage& page, QWidget* parent = nullptr);
+
+    [[nodiscard]] VerdictPanel& verdict() const { return *verdict_; }
+    [[nodiscard]] Gallery& gallery() const { return *gallery_; }
+    [[nodiscard]] SlidesPanel& slides() const { return *slides_; }
+
+private:
+    /// Returns the tab's index.
+    int addTab(const QString& title, std::initializer_list<QWidget*> parts);
+
+    VerdictPanel* verdict_;
+    Gallery* gallery_;
+    SlidesPanel* slides_;
+    QTabWidget* tabs_ = new QTabWidget;
+};
+
+} // namespace stainscope

@@ -1,0 +1,214 @@
+#include "ui/review/patch_inspector.h"
+
+#include "core/pipeline/patch_facts.h"
+#include "ui/widgets/text.h"
+
+#include <QVBoxLayout>
+
+#include <array>
+#include <utility>
+
+namespace stainscope {
+
+namespace {
+
+constexpr std::size_t similarCount = 24;
+
+QColor edgeColour(EdgeType type) {
+    constexpr std::array<QRgb, 3> colours{0xd1495b, 0x2f7ed8, 0x8e55c7};
+    return colours.at(std::to_underlying(type));
+}
+
+} // namespace
+
+PatchInspector::PatchInspector(Document& document, QWidget* parent)
+    : QWidget(parent), document_(document), hint_(paragraph({}, TextRole::Faint)),
+      title_(paragraph({}, TextRole::Heading)),
+      picture_(new PatchStrip(document, tr("Selected patch"), 112, PatchStrip::Flow::Wrapping)),
+      otherStains_(new PatchStrip(document, tr("Other stains"), 68, PatchStrip::Flow::Wrapping)),
+      otherStainsHeading_(plainLabel(tr("The same place in the other stains"), TextRole::Heading)),
+      fate_(paragraph({}, TextRole::Faint)),
+      neighbours_(new PatchStrip(document, tr("Neighbours"), 54, PatchStrip::Flow::Wrapping)),
+      graphPart_(makeGraphPart()), findSimilar_(new QPushButton(tr("Find similar patches"))),
+      similar_(new PatchStrip(document, tr("Similar patches"), 56, PatchStrip::Flow::OneRow)) {
+    title_->setObjectName("patchTitle");
+    findSimilar_->setObjectName("findSimilar");
+    picture_->setFixedWidth(124);
+    picture_->setSelectionMode(QAbstractItemView::NoSelection);
+    neighbours_->setSelectionMode(QAbstractItemView::NoSelection);
+    scores_->setVerticalSpacing(2);
+    scores_->setAlignment(Qt::AlignTop);
+    auto* top = new QHBoxLayout;
+    top->addWidget(picture_, 0, Qt::AlignTop);
+    top->addLayout(scores_, 1);
+
+    auto* details = new QVBoxLayout(details_);
+    details->setContentsMargins({});
+    details->addWidget(title_);
+    details->addLayout(top);
+    for (QWidget* part : std::initializer_list<QWidget*>{otherStainsHeading_, otherStains_,
+                                                         findSimilar_, similar_, graphPart_})
+        details->addWidget(part);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(hint_);
+    layout->addWidget(details_);
+
+    connect(findSimilar_, &QPushButton::clicked, this, &PatchInspector::findSimilar);
+    connect(folds_, &QComboBox::activated, &document, &Document::setFold);
+    connect(layers_, &QComboBox::activated, &document, &Document::setLayer);
+    connect(&document, &Document::analysisChanged, this, &PatchInspector::listFoldsAndLayers);
+    connect(&document, &Document::selectedNodeChanged, this, &PatchInspector::showPatch);
+    connect(&document, &Document::foldChanged, this, &PatchInspector::showNeighbours);
+    connect(&document, &Document::layerChanged, this, &PatchInspector::showNeighbours);
+    listFoldsAndLayers();
+}
+
+QWidget* PatchInspector::makeGraphPart() {
+    folds_->setAccessibleName(tr("Fold"));
+    layers_->setAccessibleName(tr("Layer"));
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(plainLabel(tr("Neighbours, by β"), TextRole::Heading), 1);
+    heading->addWidget(folds_);
+    heading->addWidget(layers_);
+
+    auto* part = new QWidget;
+    auto* layout = new QVBoxLayout(part);
+    layout->setContentsMargins(0, 4, 0, 0);
+    layout->addLayout(heading);
+    layout->addWidget(fate_);
+    layout->addWidget(neighbours_);
+    return part;
+}
+
+void PatchInspector::listFoldsAndLayers() {
+    folds_->clear();
+    layers_->clear();
+    const auto analysis = document_.analysis();
+    if (analysis && !analysis->explanation.folds.empty()) {
+        const auto& folds = analysis->explanation.folds;
+        for (std::size_t fold = 1; fold <= folds.size(); ++fold)
+            folds_->addItem(tr("Fold %1").arg(fold));
+        for (std::size_t layer = 1; layer <= folds.front().layers.size(); ++layer)
+            layers_->addItem(tr("Layer %1").arg(layer));
+    }
+    graphPart_->setVisible(layers_->count() > 0);
+    hint_->setText(analysis ? tr("Click a patch on the tissue or in the gallery to see what the "
+                                 "model made of it.")
+                            : tr("Once the case is analysed, its patches can be inspected here."));
+    showPatch();
+}
+
+void PatchInspector::showPatch() {
+    const auto node = document_.selectedNode();
+    search_.cancel();
+    // Stepping through the similar patches keeps them.
+    if (!node || !similar_->shows(*node))
+        similar_->setThumbnails({});
+    hint_->setVisible(!node);
+    details_->setVisible(node.has_value());
+    if (!node) {
+        for (PatchStrip* strip : {picture_, otherStains_, neighbours_})
+            strip->setThumbnails({});
+        return;
+    }
+
+    const auto analysis = document_.analysis();
+    const auto& slides = document_.slides().slides;
+    const auto [slide, patch] = analysis->patches.placeOf(*node);
+    const SlidePoint corner = analysis->patches.grids[slide].corners[patch];
+    title_->setText(tr("Patch at %1, %2 px")
+                        .arg(QString::number(qRound(corner.x)), QString::number(qRound(corner.y))));
+    picture_->setThumbnails({{.node = *node}});
+
+    std::vector<Thumbnail> places;
+    bool doubtful = !slides[slide].alignment.doubt().empty();
+    for (std::size_t other = 0; other < slides.size(); ++other) {
+        if (other != slide && slides[other].slide) {
+            places.push_back({.node = *node, .slide = other});
+            doubtful = doubtful || !slides[other].alignment.doubt().empty();
+        }
+    }
+    otherStainsHeading_->setVisible(!places.empty());
+    otherStainsHeading_->setText(doubtful ? tr("Other stains, where alignment is doubtful")
+                                          : tr("The same place in the other stains"));
+    otherStains_->setThumbnails(std::move(places));
+    showScores(analysis->explanation, *node);
+    showNeighbours();
+}
+
+void PatchInspector::showScores(const Explanation& explanation, std::size_t node) {
+    std::vector<std::array<QString, 3>> rows{{QString(), tr("Score"), tr("Rank")}};
+    const auto addRow = [&](const QString& name, std::span<const float> values) {
+        if (values.empty())
+            return;
+        if (const auto rank = rankOf(values, node)) {
+            rows.push_back({name, QString::number(values[node], 'f', 3),
+                            tr("%1/%2").arg(rank->place).arg(rank->among)});
+        } else {
+            rows.push_back({name, QString(), tr("dropped")});
+        }
+    };
+    for (int number = 1; const LayerExplanation& layer : explanation.layers)
+        addRow(tr("Layer %1").arg(number++), layer.score);
+    addRow(explanation.layers.empty() ? tr("Attention") : tr("Cumulative"), explanation.attention);
+    addRow(tr("Contribution"), explanation.contribution);
+
+    for (int row = 0; row < std::max<int>(std::ssize(rows), scores_->rowCount()); ++row) {
+        for (int column = 0; column < 3; ++column) {
+            if (!scores_->itemAtPosition(row, column)) {
+                QLabel* cell = plainLabel({}, row * column == 0 ? TextRole::Faint : TextRole::Body);
+                cell->setAlignment(column == 0 ? Qt::AlignLeft : Qt::AlignRight);
+                scores_->addWidget(cell, row, column);
+            }
+            showText(static_cast<QLabel*>(scores_->itemAtPosition(row, column)->widget()),
+                     row < std::ssize(rows) ? rows[row][column] : QString());
+        }
+    }
+}
+
+void PatchInspector::showNeighbours() {
+    const auto node = document_.selectedNode();
+    if (!node || layers_->count() == 0)
+        return;
+    folds_->setCurrentIndex(document_.fold());
+    layers_->setCurrentIndex(document_.layer());
+    const auto analysis = document_.analysis();
+    const FoldExplanation& fold = analysis->explanation.folds.at(document_.fold());
+    const auto dropped = droppingLayer(fold, *node);
+    fate_->setText(dropped ? tr("This fold dropped the patch in layer %1.").arg(*dropped + 1)
+                           : tr("This fold kept the patch through every layer."));
+
+    const std::array typeNames{tr("region"), tr("feature"), tr("both")};
+    std::vector<Thumbnail> thumbnails;
+    for (const auto& [source, type, attention] :
+         neighboursOf(analysis->explanation.edges, fold.layers.at(document_.layer()), *node)) {
+        const QString kind =
+            source == *node ? tr("itself") : typeNames.at(std::to_underlying(type));
+        const QString beta = QString::number(attention, 'f', 3);
+        thumbnails.push_back({.node = source,
+                              .caption = kind + '\n' + beta,
+                              .toolTip = tr("Edge: %1, β = %2").arg(kind, beta),
+                              .frame = source == *node ? QColor() : edgeColour(type)});
+    }
+    neighbours_->setThumbnails(std::move(thumbnails));
+}
+
+void PatchInspector::findSimilar() {
+    search_ = document_.jobs().start(
+        Lane::Quick, tr("Finding similar patches"), this,
+        [project = document_.sharedProject(), runtime = document_.runtime(),
+         id = document_.caseId(),
+         node = document_.selectedNode().value()](const Progress& progress) {
+            return similarPatches(Embedder(*project, runtime).embed(id, progress).features, node,
+                                  similarCount);
+        },
+        [this](const std::vector<std::size_t>& nodes) {
+            std::vector<Thumbnail> thumbnails;
+            for (const std::size_t node : nodes)
+                thumbnails.push_back({.node = node});
+            similar_->setThumbnails(std::move(thumbnails));
+        });
+}
+
+} // namespace stainscope

@@ -1,0 +1,144 @@
+#include "ui/review/worklist.h"
+
+#include "ui/review/worklist_model.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/text.h"
+
+#include <QCollator>
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace stainscope {
+
+namespace {
+
+/// Puts case 9 before case 10.
+class NaturalOrder : public QSortFilterProxyModel {
+public:
+    explicit NaturalOrder(QObject* parent) : QSortFilterProxyModel(parent) {
+        collator_.setNumericMode(true);
+    }
+
+protected:
+    [[nodiscard]] bool lessThan(const QModelIndex& left, const QModelIndex& right) const override {
+        return collator_(left.data(WorklistModel::sortRole).toString(),
+                         right.data(WorklistModel::sortRole).toString());
+    }
+
+private:
+    // The C locale has no numeric mode.
+    QCollator collator_{QLocale(QLocale::English)};
+};
+
+} // namespace
+
+Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* parent)
+    : QWidget(parent), document_(document), rows_(new NaturalOrder(this)),
+      summary_(plainLabel({}, TextRole::Faint)) {
+    rows_->setSourceModel(new WorklistModel(document, runner, this));
+    rows_->setFilterKeyColumn(-1);
+    rows_->setFilterCaseSensitivity(Qt::CaseInsensitive);
+    // Rows must not move under the pointer as verdicts come in.
+    rows_->setDynamicSortFilter(false);
+
+    search_->setPlaceholderText(tr("Search cases"));
+    search_->setAccessibleName(tr("Search cases, labels and predictions"));
+    search_->setClearButtonEnabled(true);
+    search_->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    view_->setObjectName("worklistCases");
+    view_->setAccessibleName(tr("Cases"));
+    view_->setModel(rows_);
+    view_->setRootIsDecorated(false);
+    view_->setUniformRowHeights(true);
+    view_->setTextElideMode(Qt::ElideMiddle);
+    view_->setIconSize({8, 8});
+    view_->header()->setSortIndicator(-1, Qt::AscendingOrder);
+    view_->header()->setSortIndicatorClearable(true);
+    view_->header()->setStretchLastSection(false);
+    view_->header()->setSectionResizeMode(WorklistModel::CaseColumn, QHeaderView::Stretch);
+    view_->setSortingEnabled(true);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(8, 8, 8, 6);
+    layout->addWidget(search_);
+    layout->addWidget(view_);
+    layout->addWidget(summary_);
+
+    connect(search_, &QLineEdit::textChanged, this, [this](const QString& text) {
+        const QScopedValueRollback changing(rowsAreChanging_, true);
+        rows_->setFilterFixedString(text.trimmed());
+        markShownCase();
+        refreshSummary();
+    });
+    connect(search_, &QLineEdit::returnPressed, this, [this] { showRow(rows_->index(0, 0)); });
+    connect(view_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& selected) {
+                if (!rowsAreChanging_ && !selected.isEmpty())
+                    showRow(selected.first().topLeft());
+            });
+    connect(&document, &Document::projectOpened, search_, &QLineEdit::clear);
+    connect(&document, &Document::caseChanged, this, &Worklist::markShownCase);
+    connect(&document, &Document::projectChanged, this, &Worklist::markShownCase);
+    connect(&document, &Document::projectChanged, this, &Worklist::refreshColumns);
+    connect(&document, &Document::modelChanged, this, &Worklist::refreshColumns);
+    connect(&document, &Document::verdictsChanged, this, &Worklist::refreshSummary);
+}
+
+void Worklist::step(int offset) {
+    const QModelIndexList selected = view_->selectionModel()->selectedRows();
+    showRow(rows_->index(selected.isEmpty() ? 0 : selected.first().row() + offset, 0));
+}
+
+void Worklist::focusSearch() {
+    search_->setFocus();
+    search_->selectAll();
+}
+
+void Worklist::showRow(const QModelIndex& index) {
+    if (index.isValid())
+        document_.showCase(document_.project().cases.at(rows_->mapToSource(index).row()).id);
+}
+
+void Worklist::markShownCase() {
+    const auto& cases = document_.project().cases;
+    const auto row = std::ranges::find(cases, document_.caseId(), &Case::id) - cases.begin();
+    const QScopedValueRollback changing(rowsAreChanging_, true);
+    view_->setCurrentIndex(
+        rows_->mapFromSource(rows_->sourceModel()->index(static_cast<int>(row), 0)));
+}
+
+void Worklist::refreshColumns() {
+    // Widths that follow the contents would shift with every verdict.
+    QStringList labels;
+    for (const Case& each : document_.project().cases)
+        labels << QString::fromStdString(each.label);
+    const auto widthFor = [this](const QStringList& texts, int least) {
+        for (const QString& text : texts)
+            least = std::max(least, fontMetrics().horizontalAdvance(text));
+        return std::min(least, 90);
+    };
+    view_->setColumnHidden(WorklistModel::LabelColumn, widthFor(labels, 0) == 0);
+    view_->setColumnWidth(WorklistModel::LabelColumn, widthFor(labels, 36) + 14);
+    view_->setColumnHidden(WorklistModel::VerdictColumn, document_.modelName().empty());
+    if (const auto card = document_.modelCard()) {
+        view_->setColumnWidth(WorklistModel::VerdictColumn,
+                              widthFor(toQStrings(card->task.classes), 30) +
+                                  fontMetrics().horizontalAdvance(' ' + probabilityText(1)) + 30);
+    }
+    refreshSummary();
+}
+
+void Worklist::refreshSummary() {
+    const auto total = std::ssize(document_.project().cases);
+    if (rows_->rowCount() != total)
+        summary_->setText(tr("%1 of %2 match").arg(rows_->rowCount()).arg(total));
+    else if (document_.modelName().empty())
+        summary_->setText(tr("Cases: %1").arg(total));
+    else
+        summary_->setText(tr("%1 of %2 analysed").arg(document_.verdicts().size()).arg(total));
+}
+
+} // namespace stainscope

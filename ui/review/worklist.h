@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/document/analysis_runner.h"
+
+#include <QLabel>
+#include <QLineEdit>
+#include <QSortFilterProxyModel>
+#include <QTreeView>
+#include <QWidget>
+
+namespace stainscope {
+
+/// The cases, to search, sort and step through.
+class Worklist : public QWidget {
+    Q_OBJECT
+
+public:
+    Worklist(Document& document, const AnalysisRunner& runner, QWidget* parent = nullptr);
+
+    /// Shows the case `offset` rows from the current one, among those that the search lets through.
+    void step(int offset);
+    void focusSearch();
+
+    [[nodiscard]] QSize sizeHint() const override { return {280, 400}; }
+
+private:
+    void showRow(const QModelIndex& index);
+    void markShownCase();
+    void refreshColumns();
+    void refreshSummary();
+
+    Document& document_;
+    QSortFilterProxyModel* rows_;
+    QLineEdit* search_ = new QLineEdit;
+    QTreeView* view_ = new QTreeView;
+    QLabel* summary_;
+    /// Qt moves the current row by itself when rows go, and that must not change the case.
+    bool rowsAreChanging_ = false;
+};
+
+} // namespace stainscope

@@ -1,0 +1,100 @@
+#include "ui/review/worklist_model.h"
+
+#include "ui/widgets/text.h"
+#include "viz/view/colours.h"
+
+#include <QGuiApplication>
+#include <QPalette>
+
+#include <algorithm>
+
+namespace stainscope {
+
+WorklistModel::WorklistModel(const Document& document, const AnalysisRunner& runner,
+                             QObject* parent)
+    : QAbstractTableModel(parent), document_(document), runner_(runner),
+      project_(document.sharedProject()) {
+    connect(&document, &Document::projectChanged, this, [this] {
+        beginResetModel();
+        project_ = document_.sharedProject();
+        endResetModel();
+    });
+    const auto verdictsChanged = [this] {
+        if (rowCount({}) > 0)
+            Q_EMIT dataChanged(index(0, VerdictColumn), index(rowCount({}) - 1, VerdictColumn));
+    };
+    connect(&document, &Document::verdictsChanged, this, verdictsChanged);
+    connect(&document, &Document::modelChanged, this, verdictsChanged);
+    connect(&runner, &AnalysisRunner::statesChanged, this, verdictsChanged);
+}
+
+int WorklistModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(project_->cases.size());
+}
+
+int WorklistModel::columnCount(const QModelIndex& /*parent*/) const {
+    return ColumnCount;
+}
+
+QVariant WorklistModel::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
+    if (role != Qt::DisplayRole)
+        return {};
+    return QStringList{tr("Case"), tr("Label"), tr("Prediction")}.value(section);
+}
+
+QVariant WorklistModel::data(const QModelIndex& index, int role) const {
+    const Case& row = project_->cases.at(index.row());
+    if (index.column() == VerdictColumn)
+        return verdictData(row.id, role);
+
+    const QString text = QString::fromStdString(index.column() == CaseColumn ? row.id : row.label);
+    if (role == Qt::DisplayRole || role == sortRole)
+        return text;
+    if (role == Qt::ToolTipRole) {
+        QStringList stains;
+        for (const SlideEntry& slide : row.slides)
+            stains << QString::fromStdString(slide.stain);
+        return plainToolTip(QString::fromStdString(row.id) + '\n' + stains.join(", "));
+    }
+    return {};
+}
+
+QString WorklistModel::statusText(const std::string& caseId) const {
+    switch (runner_.state(caseId)) {
+    case AnalysisRunner::State::Waiting:
+        return tr("Waiting");
+    case AnalysisRunner::State::Running:
+        return tr("Analysing…");
+    case AnalysisRunner::State::Failed:
+        return tr("No verdict");
+    case AnalysisRunner::State::Idle:
+        break;
+    }
+    return tr("Not run");
+}
+
+QVariant WorklistModel::verdictData(const std::string& caseId, int role) const {
+    const auto found = document_.verdicts().find(caseId);
+    if (found == document_.verdicts().end()) {
+        if (role == Qt::DisplayRole || role == sortRole)
+            return statusText(caseId);
+        if (role == Qt::ForegroundRole)
+            return QGuiApplication::palette().placeholderText();
+        return role == Qt::ToolTipRole ? plainToolTip(runner_.failure(caseId)) : QVariant();
+    }
+
+    const auto& [name, probability] = found->second;
+    if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
+        const QString text = QString::fromStdString(name) + ' ' + probabilityText(probability);
+        return role == Qt::DisplayRole ? text : plainToolTip(text);
+    }
+    if (role == sortRole)
+        return QString::fromStdString(name) + ' ' + QString::number(qRound(probability * 1e6));
+    if (const auto card = document_.modelCard(); card && role == Qt::DecorationRole) {
+        const auto& classes = card->task.classes;
+        return classColour(static_cast<int>(std::ranges::find(classes, name) - classes.begin()));
+    }
+    return {};
+}
+
+} // namespace stainscope

@@ -1,0 +1,215 @@
+#include "ui/window/main_window.h"
+
+#include "core/io/files.h"
+#include "ui/jobs/jobs_bar.h"
+#include "ui/project/add_model.h"
+#include "ui/project/licence_dialog.h"
+#include "ui/project/mpp_dialog.h"
+#include "ui/project/project_dialog.h"
+#include "ui/project/project_opener.h"
+#include "ui/review/case_page.h"
+#include "ui/review/figure_export.h"
+#include "ui/review/findings.h"
+#include "ui/review/slides_panel.h"
+#include "ui/review/verdict_panel.h"
+#include "ui/review/worklist.h"
+#include "ui/viewer/case_viewer.h"
+#include "ui/widgets/dialogs.h"
+#include "ui/widgets/icons.h"
+#include "ui/window/device_button.h"
+#include "ui/window/message_bar.h"
+#include "ui/window/welcome_page.h"
+
+#include <QCloseEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QStatusBar>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace stainscope {
+
+namespace {
+
+constexpr auto geometryKey = "layout/geometry";
+constexpr auto splitterKey = "layout/splitter";
+
+std::vector<std::filesystem::path> localPaths(const QMimeData& dropped) {
+    std::vector<std::filesystem::path> paths;
+    for (const QUrl& url : dropped.urls()) {
+        if (url.isLocalFile())
+            paths.push_back(toPath(url.toLocalFile()));
+    }
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Document& document, Preferences& preferences)
+    : document_(document), preferences_(preferences), runner_(new AnalysisRunner(document, this)),
+      opener_(new ProjectOpener(document, preferences, this)),
+      figureExport_(new FigureExport(document, preferences, this)), messages_(new MessageBar),
+      worklist_(new Worklist(document, *runner_)), casePage_(new CasePage(document)),
+      findings_(new Findings(document, *runner_, *casePage_)) {
+    setWindowIcon(applicationIcon());
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    layOut();
+    addFileMenu();
+    addEditMenu();
+    addViewMenu();
+    addGoMenu();
+    addModelMenu();
+    addHelpMenu();
+    fillToolBar();
+    wire();
+    restoreLayout();
+    showProject();
+}
+
+void MainWindow::layOut() {
+    centre_->addWidget(casePage_);
+    splitter_->addWidget(worklist_);
+    splitter_->addWidget(centre_);
+    splitter_->addWidget(findings_);
+    splitter_->setStretchFactor(1, 1);
+    splitter_->setChildrenCollapsible(false);
+    splitter_->setHandleWidth(1);
+    pages_->addWidget(new WelcomePage(*opener_, preferences_, document_.jobs()));
+    pages_->addWidget(splitter_);
+
+    auto* whole = new QWidget;
+    auto* layout = new QVBoxLayout(whole);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(messages_);
+    layout->addWidget(pages_, 1);
+    setCentralWidget(whole);
+
+    toolBar_->setMovable(false);
+    toolBar_->setIconSize({20, 20});
+    addToolBar(toolBar_);
+    statusBar()->setSizeGripEnabled(false);
+    statusBar()->addWidget(new JobsBar(document_.jobs()), 1);
+    statusBar()->addPermanentWidget(new DeviceButton(document_, preferences_));
+}
+
+void MainWindow::wire() {
+    connect(&document_, &Document::projectOpened, this, &MainWindow::showProject);
+    connect(&document_.jobs(), &JobQueue::failed, this,
+            [this](const QString& /*title*/, const QString& message) {
+                messages_->showProblem(message);
+            });
+    // News must not hide a job that has just begun.
+    connect(&document_.jobs(), &JobQueue::added, this, [this](const Job* job) {
+        if (!job->title().isEmpty())
+            statusBar()->clearMessage();
+    });
+    connect(figureExport_, &FigureExport::finished, this,
+            [this](const QString& news) { statusBar()->showMessage(news, 4000); });
+    connect(opener_, &ProjectOpener::openedNewSlides, this, [this](const QString& summary) {
+        messages_->showOffer(summary, tr("Review the cases, labels and encoder…"),
+                             [this] { editProject(false); });
+    });
+
+    VerdictPanel* verdict = &findings_->verdict();
+    connect(verdict, &VerdictPanel::runRequested, this, &MainWindow::runShownCase);
+    connect(verdict, &VerdictPanel::addModelRequested, this,
+            [this] { AddModelDialog::ask(document_, this); });
+    connect(&findings_->slides(), &SlidesPanel::mppRequested, this, &MainWindow::askForMpp);
+    connect(&casePage_->viewer(), &CaseViewer::mppRequested, this, &MainWindow::askForMpp);
+    connect(&document_, &Document::nodeRevealed, this,
+            [this] { centre_->setCurrentWidget(casePage_); });
+}
+
+void MainWindow::restoreLayout() {
+    const QSettings& settings = preferences_.settings();
+    if (!restoreGeometry(settings.value(geometryKey).toByteArray()))
+        resize(screen()->availableSize().boundedTo({1920, 1080}));
+    if (!splitter_->restoreState(settings.value(splitterKey).toByteArray()))
+        splitter_->setSizes({width() < 1600 ? 250 : 290, 1, width() < 1600 ? 340 : 400});
+}
+
+void MainWindow::showProject() {
+    const bool isOpen = document_.hasProject();
+    messages_->hide();
+    pages_->setCurrentIndex(isOpen ? 1 : 0);
+    centre_->setCurrentWidget(casePage_);
+    toolBar_->setVisible(isOpen);
+    statusBar()->setVisible(isOpen);
+    setWindowTitle(toQString(document_.project().folder.filename()));
+    if (isOpen)
+        casePage_->setFocus();
+}
+
+bool MainWindow::isSettled() const {
+    return document_.jobs().jobs().empty() && !casePage_->viewer().isLoading();
+}
+
+void MainWindow::withLicence(const std::function<void()>& proceed) {
+    withEncoderLicence(document_, preferences_, this, proceed);
+}
+
+void MainWindow::runShownCase() {
+    const auto& slides = document_.slides().slides;
+    const auto unscaled = std::ranges::find_if(
+        slides, [](const CaseSlide& slide) { return slide.slide && !slide.mpp; });
+    if (unscaled == slides.end()) {
+        withLicence([this] { runner_->run(document_.caseId()); });
+        return;
+    }
+    auto* dialog = new MppDialog(document_, unscaled - slides.begin(), this);
+    // The run goes on, or asks about the next slide, once the case has been read again.
+    connect(dialog, &QDialog::accepted, this, [this, id = document_.caseId()] {
+        connect(
+            &document_, &Document::slidesChanged, this,
+            [this, id] {
+                if (document_.caseId() == id)
+                    runShownCase();
+            },
+            Qt::SingleShotConnection);
+    });
+    openDialog(dialog);
+}
+
+void MainWindow::askForMpp(std::size_t slide) {
+    openDialog(new MppDialog(document_, slide, this));
+}
+
+void MainWindow::editProject(bool askForLabels) {
+    auto* dialog = new ProjectDialog(document_, this);
+    openDialog(dialog);
+    if (askForLabels)
+        dialog->askForLabels();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    if (opener_->hasLongWork()) {
+        event->ignore();
+        opener_->whenWorkMayStop([this] {
+            document_.jobs().cancelAll();
+            close();
+        });
+        return;
+    }
+    preferences_.settings().setValue(geometryKey, saveGeometry());
+    preferences_.settings().setValue(splitterKey, splitter_->saveState());
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (!localPaths(*event->mimeData()).empty()) {
+        // Were it taken as a move, a file manager might delete the slides.
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    opener_->open(localPaths(*event->mimeData()));
+}
+
+} // namespace stainscope

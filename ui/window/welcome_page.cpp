@@ -1,0 +1,82 @@
+#include "ui/window/welcome_page.h"
+
+#include "core/io/files.h"
+#include "ui/jobs/jobs_bar.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/text.h"
+
+#include <QCommandLinkButton>
+#include <QDir>
+#include <QVBoxLayout>
+
+namespace stainscope {
+
+namespace {
+
+QCommandLinkButton* bigButton(const QString& icon, const QString& title, const QString& detail) {
+    auto* button = new QCommandLinkButton(title, detail);
+    button->setIcon(themedIcon(icon));
+    button->setIconSize({24, 24});
+    button->setMinimumHeight(84);
+    return button;
+}
+
+} // namespace
+
+WelcomePage::WelcomePage(ProjectOpener& opener, const Preferences& preferences, JobQueue& jobs,
+                         QWidget* parent)
+    : QWidget(parent), preferences_(preferences),
+      recentHeading_(plainLabel(tr("Recent"), TextRole::Heading)) {
+    auto* logo = new QLabel;
+    logo->setPixmap(applicationIcon().pixmap(QSize(64, 64), devicePixelRatio()));
+    auto* folder = bigButton("folder", tr("Open a folder"),
+                             tr("Slides or a project. You can also drop it on this window."));
+    auto* demo =
+        bigButton("demo", tr("Open the demo"),
+                  tr("Synthetic cases and a model, made on this computer the first time."));
+    auto* choices = new QHBoxLayout;
+    choices->addWidget(folder, 1);
+    choices->addWidget(demo, 1);
+    recent_->setObjectName("recentProjects");
+    recent_->setAccessibleName(tr("Recent projects"));
+    recent_->setTextElideMode(Qt::ElideMiddle);
+    recent_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    auto* column = new QWidget;
+    column->setFixedWidth(640);
+    auto* parts = new QVBoxLayout(column);
+    parts->addWidget(logo, 0, Qt::AlignHCenter);
+    parts->addWidget(plainLabel(tr("Stainscope"), TextRole::Title), 0, Qt::AlignHCenter);
+    parts->addWidget(plainLabel(tr("Every stain of a case side by side, and a verdict that shows "
+                                   "its reasons."),
+                                TextRole::Faint),
+                     0, Qt::AlignHCenter);
+    parts->addSpacing(22);
+    parts->addLayout(choices);
+    parts->addWidget(new JobsBar(jobs));
+    parts->addWidget(recentHeading_);
+    parts->addWidget(recent_);
+    auto* layout = new QVBoxLayout(this);
+    layout->addStretch(2);
+    layout->addWidget(column, 0, Qt::AlignHCenter);
+    layout->addStretch(3);
+
+    connect(folder, &QPushButton::clicked, &opener, &ProjectOpener::askForFolder);
+    connect(demo, &QPushButton::clicked, &opener, [&opener] { opener.openDemo(); });
+    for (const auto signal : {&QListWidget::clicked, &QListWidget::activated}) {
+        connect(recent_, signal, &opener, [&opener](const QModelIndex& index) {
+            opener.open({toPath(index.data().toString())});
+        });
+    }
+}
+
+void WelcomePage::showEvent(QShowEvent* event) {
+    recent_->clear();
+    for (const QString& path : preferences_.recent())
+        new QListWidgetItem(themedIcon("folder"), QDir::toNativeSeparators(path), recent_);
+    recent_->setVisible(recent_->count() > 0);
+    recentHeading_->setVisible(recent_->count() > 0);
+    QWidget::showEvent(event);
+}
+
+} // namespace stainscope
