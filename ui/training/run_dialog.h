@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/training/options_form.h"
+
+#include <QDialog>
+#include <QHBoxLayout>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QTimer>
+
+namespace stainscope {
+
+/// What training and comparing share: the cohort's counts and problems, the options, and one button
+/// that starts, cancels and resumes. Closing it leaves the job running.
+class RunDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    [[nodiscard]] bool isRunning() const { return !job_.isNull(); }
+
+protected:
+    RunDialog(Document& document, OptionsForm::Purpose purpose, QString verb, QWidget* parent);
+
+    /// May throw an Error.
+    [[nodiscard]] virtual TrainingPlan plan() const = 0;
+    /// Called only for a plan without problems.
+    virtual Job* start(const JobQueue::OnFailure& onFailure) = 0;
+    /// The first time that the dialog shows with a project.
+    virtual void meetProject() = 0;
+
+    [[nodiscard]] Document& document() const { return document_; }
+    [[nodiscard]] OptionsForm& options() const { return *options_; }
+    void setContent(QWidget* content);
+    /// Plans again, and shows the outcome.
+    void check();
+    /// Until an option changes.
+    void offerToResume();
+
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeSidebar();
+    void followProject();
+    void showPlan(const TrainingPlan& planned);
+    void startOrCancel();
+    void showStatus();
+
+    Document& document_;
+    const QString verb_;
+    OptionsForm* options_;
+    QHBoxLayout* body_ = new QHBoxLayout;
+    QLabel* counts_;
+    QLabel* problems_;
+    QLabel* notes_;
+    QLabel* status_;
+    QProgressBar* progress_ = new QProgressBar;
+    QPushButton* button_ = new QPushButton;
+    QTimer statusTimer_;
+
+    bool knowsProject_ = false;
+    bool resumable_ = false;
+    std::string failure_;
+    std::vector<std::string> slideProblems_;
+    LatestJob survey_;
+    QPointer<Job> job_;
+};
+
+} // namespace stainscope
