@@ -263,8 +263,7 @@ void CaseViewer::showCaptionTip(const QHelpEvent& event) {
         maximiseButton(shown, *index).contains(event.pos())
             ? tr("Maximise or restore this pane (X)")
             : paneDescription(shown, pane, parts_->tiles.damagedTileCount(pane.slide));
-    QToolTip::showText(event.globalPos(), plainToolTip(text),
-                       this);
+    QToolTip::showText(event.globalPos(), plainToolTip(text), this);
 }
 
 void CaseViewer::keyPressEvent(QKeyEvent* event) {

@@ -3,6 +3,7 @@
 #include "viz/view/pane_marks.h"
 #include "viz/view/text_line.h"
 
+#include <QFontMetricsF>
 #include <QPainter>
 #include <QPainterStateGuard>
 
@@ -172,13 +173,13 @@ void paintHint(QPainter& painter, const QRectF& area, const QString& text) {
     const QPainterStateGuard guard(&painter);
     painter.setFont(captionFont(painter.font()));
     const QRectF room = area.adjusted(24, 0, -24, -38);
-    constexpr int flags = Qt::AlignHCenter | Qt::AlignBottom;
+    const int flags = (Qt::AlignHCenter | Qt::AlignBottom).toInt() | Qt::TextWordWrap;
+    const QRectF box = QFontMetricsF(painter.font()).boundingRect(room, flags, text);
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor(20, 22, 26, 225));
-    painter.drawRoundedRect(
-        painter.boundingRect(room, flags | Qt::TextWordWrap, text).adjusted(-10, -6, 10, 6), 6, 6);
+    painter.drawRoundedRect(box.adjusted(-10, -6, 10, 6), 6, 6);
     painter.setPen(Qt::white);
-    painter.drawText(room, flags | Qt::TextWordWrap, text);
+    painter.drawText(room, flags, text);
 }
 
 } // namespace stainscope

@@ -20,12 +20,12 @@ void ViewerActions::addZoom() {
              .run = [this, power] { navigator_.setObjective(active(), power); },
              .isPossible = [this] { return state_.slides()[active()].mpp.has_value(); }});
     view_ << add({"zoomIn",
-                  tr("Zoom &In"),
+                  tr("Zoom &in"),
                   {Qt::Key_Plus, Qt::Key_Equal},
                   zoomBy(std::numbers::sqrt2)})
-          << add({"zoomOut", tr("Zoom &Out"), {Qt::Key_Minus}, zoomBy(1 / std::numbers::sqrt2)})
+          << add({"zoomOut", tr("Zoom &out"), {Qt::Key_Minus}, zoomBy(1 / std::numbers::sqrt2)})
           << add({.name = "zoomToFit",
-                  .text = tr("Zoom to &Fit"),
+                  .text = tr("Zoom to &fit"),
                   .keys = {Qt::Key_0},
                   .run = [this] { state_.fit(); },
                   .buttonText = tr("Fit")})
@@ -41,9 +41,9 @@ void ViewerActions::addRotation() {
     };
     view_ << submenu(
         "rotationMenu", tr("&Rotate"),
-        {add({"turnLeft", tr("15° to the &Left"), {Qt::Key_BracketLeft}, turnBy(-15)}),
-         add({"turnRight", tr("15° to the &Right"), {Qt::Key_BracketRight}, turnBy(15)}),
-         add({"quarterTurn", tr("A &Quarter Turn"), {}, turnBy(90)}),
+        {add({"turnLeft", tr("15° to the &left"), {Qt::Key_BracketLeft}, turnBy(-15)}),
+         add({"turnRight", tr("15° to the &right"), {Qt::Key_BracketRight}, turnBy(15)}),
+         add({"quarterTurn", tr("A &quarter turn"), {}, turnBy(90)}),
          add({"upright", tr("&Upright"), {Qt::SHIFT | Qt::Key_R}, upright})});
 }
 
@@ -77,23 +77,23 @@ void ViewerActions::addLayout() {
     constexpr int oneRow = 1000;
     view_ << separator()
           << add({"lockPanes",
-                  tr("&Lock Panes Together"),
+                  tr("&Lock panes together"),
                   {Qt::CTRL | Qt::ALT | Qt::Key_S},
                   [this] { state_.setLocked(!state_.isLocked()); },
                   [this] { return state_.isLocked(); },
                   hasSeveral,
                   tr("Lock")})
-          << addToggle("maximisePane", tr("Ma&ximise Pane"), {Qt::Key_X}, &ViewOptions::isMaximised,
+          << addToggle("maximisePane", tr("Ma&ximise pane"), {Qt::Key_X}, &ViewOptions::isMaximised,
                        hasSeveral)
           << add({.name = "nextStain",
-                  .text = tr("&Next Stain"),
+                  .text = tr("&Next stain"),
                   .keys = {Qt::SHIFT | Qt::Key_X},
                   .run = [this, activateNext] { state_.changeOptions(activateNext); },
                   .isPossible = hasSeveral})
           << submenu("gridMenu", tr("&Grid"),
-                     {grid(tr("&Automatic"), 0), grid(tr("One &Row"), oneRow),
-                      grid(tr("&1 Column"), 1), grid(tr("&2 Columns"), 2),
-                      grid(tr("&3 Columns"), 3), grid(tr("&4 Columns"), 4)})
+                     {grid(tr("&Automatic"), 0), grid(tr("One &row"), oneRow),
+                      grid(tr("&1 column"), 1), grid(tr("&2 columns"), 2),
+                      grid(tr("&3 columns"), 3), grid(tr("&4 columns"), 4)})
           << slideMenu(tr("&Stains"), isShown, canToggle, toggle);
 }
 
@@ -139,13 +139,13 @@ void ViewerActions::addComparison() {
     const auto isGuest = [&now](std::size_t slide) {
         return now.mixing != Mixing::Off && now.guest == slide;
     };
-    view_ << submenu("comparisonMenu", tr("T&wo Stains in One Pane"),
+    view_ << submenu("comparisonMenu", tr("T&wo stains in one pane"),
                      {mode("mixingOff", tr("&Off"), Mixing::Off),
                       mode("blend", tr("&Blend"), Mixing::Blend),
                       mode("swipe", tr("&Swipe"), Mixing::Swipe),
                       mode("flicker", tr("&Flicker"), Mixing::Flicker),
                       add({"nextMixing",
-                           tr("Blend, Swipe, Flicker in &Turn"),
+                           tr("Blend, swipe, flicker in &turn"),
                            {Qt::Key_C},
                            nextMode,
                            {},
@@ -153,10 +153,10 @@ void ViewerActions::addComparison() {
                            tr("Compare")}),
                       separator(),
                       slideMenu(
-                          tr("S&econd Stain"), isGuest,
+                          tr("S&econd stain"), isGuest,
                           [this](std::size_t slide) { return canBeGuest(slide); }, chooseGuest),
                       add({"nextGuest",
-                           tr("&Next Second Stain"),
+                           tr("&Next second stain"),
                            {Qt::SHIFT | Qt::Key_C},
                            [&now, chooseGuest] { chooseGuest(now.guest + 1); },
                            {},
@@ -164,9 +164,9 @@ void ViewerActions::addComparison() {
     view_ << separator()
           << addToggle("showHeatmap", tr("&Heatmap"), {Qt::Key_H}, &ViewOptions::showsHeatmap,
                        [this] { return state_.hasHeatmap(); })
-          << addToggle("showTissueMask", tr("&Tissue Mask"), {Qt::Key_T},
+          << addToggle("showTissueMask", tr("&Tissue mask"), {Qt::Key_T},
                        &ViewOptions::showsTissueMask, {}, tr("Mask"))
-          << addToggle("showOverview", tr("O&verview Map"), {}, &ViewOptions::showsOverview);
+          << addToggle("showOverview", tr("O&verview map"), {}, &ViewOptions::showsOverview);
 }
 
 void ViewerActions::addTools() {
@@ -183,10 +183,10 @@ void ViewerActions::addTools() {
                     [this, which] { return tools_.shape() == which; }});
     };
     toolMenu_ << tool("moveTool", tr("&Move"), {Qt::Key_M}, Tool::Move)
-              << tool("whatIfTool", tr("&What If: Leave Out a Region"), {}, Tool::WhatIf)
-              << tool("tissueInTool", tr("Draw Tissue &In"), {}, Tool::TissueIn)
-              << tool("tissueOutTool", tr("Draw Tissue &Out"), {}, Tool::TissueOut)
-              << tool("landmarkTool", tr("Repair Alignment with &Landmarks"), {Qt::Key_Period},
+              << tool("whatIfTool", tr("&What if: leave out a region"), {}, Tool::WhatIf)
+              << tool("tissueInTool", tr("Draw tissue &in"), {}, Tool::TissueIn)
+              << tool("tissueOutTool", tr("Draw tissue &out"), {}, Tool::TissueOut)
+              << tool("landmarkTool", tr("Repair alignment with &landmarks"), {Qt::Key_Period},
                       Tool::Landmarks)
               << separator() << shape("polygon", tr("&Polygon"), Qt::Key_P, Shape::Polygon)
               << shape("rectangle", tr("&Rectangle"), Qt::Key_R, Shape::Rectangle)

@@ -1,5 +1,6 @@
 #include "viz/view/cells.h"
 
+#include "core/base/for_each_cpu.h"
 #include "viz/view/shapes.h"
 #include "viz/view/tile_sampler.h"
 
@@ -15,6 +16,12 @@ namespace {
 QRgb premultiplied(QColor colour, double opacity) {
     colour.setAlphaF(static_cast<float>(std::clamp(opacity, 0., 1.)));
     return qPremultiply(colour.rgba());
+}
+
+STAINSCOPE_FOR_EACH_CPU
+void layOver(std::span<const QRgb> colours, QRgb* pixels) {
+    for (std::size_t i = 0; i < colours.size(); ++i)
+        pixels[i] = over(colours[i], pixels[i]);
 }
 
 } // namespace
@@ -40,10 +47,16 @@ void RasterCells::codesAlong(const PixelRun& run, std::uint8_t* codes) const {
 
     const uchar* bits = codes_.constBits();
     const std::uint64_t stride = codes_.bytesPerLine();
+    const auto codeAt = [&](std::uint64_t column, std::uint64_t row) -> std::uint8_t {
+        return column < columns && row < rows ? bits[row * stride + column] : 0;
+    };
+    const std::uint64_t last = run.count - 1;
+    if (((x ^ (x + last * dx)) | (y ^ (y + last * dy))) >> fractionBits == 0) {
+        std::fill_n(codes, run.count, codeAt(x >> fractionBits, y >> fractionBits));
+        return;
+    }
     for (std::uint8_t& code : std::span(codes, run.count)) {
-        const std::uint64_t column = x >> fractionBits;
-        const std::uint64_t row = y >> fractionBits;
-        code = column < columns && row < rows ? bits[row * stride + column] : 0;
+        code = codeAt(x >> fractionBits, y >> fractionBits);
         x += dx;
         y += dy;
     }
@@ -144,9 +157,7 @@ void tintCells(QImage& picture, const PixelMesh& mesh, const Cells& cells, const
         for (int line = -((run.x + run.y) % period); line < count; line += period)
             for (int i = std::max(line, 0); i < std::min(line + lineWidth, count); ++i)
                 colours[i] = tints.onLines[codes[i]];
-        QRgb* out = pixels + run.y * width + run.x;
-        for (int i = 0; i < count; ++i)
-            out[i] = over(colours[i], out[i]);
+        layOver(std::span(colours).first(count), pixels + run.y * width + run.x);
     });
 }
 

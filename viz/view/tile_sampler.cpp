@@ -1,5 +1,7 @@
 #include "viz/view/tile_sampler.h"
 
+#include "core/base/for_each_cpu.h"
+
 #include <opencv2/core.hpp>
 #include <opencv2/core/hal/intrin.hpp>
 
@@ -56,24 +58,26 @@ inline QRgb finishOne(const cv::v_uint16x8& pairs) {
     return twice[0];
 }
 
+/// Plain SSE2 runs several times slower after a library has left the AVX registers in use.
+STAINSCOPE_FOR_EACH_CPU
 void sampleInterior(const Tile& tile, std::span<QRgb> out, unsigned x, unsigned y, unsigned dx,
-                    unsigned dy) {
+                    unsigned dy, QRgb ground) {
     const uchar* bits = tile.pixels.constBits();
     const std::size_t stride = tile.pixels.bytesPerLine();
-    const auto next = [&] {
-        const uchar* topLeft = bits + (y >> fractionBits) * stride + (x >> fractionBits) * 4;
-        const cv::v_uint16x8 pairs = weighted(topLeft, stride, x, y);
-        x += dx;
-        y += dy;
-        return pairs;
+    const auto at = [=](unsigned i) {
+        const unsigned px = x + i * dx;
+        const unsigned py = y + i * dy;
+        return weighted(bits + (py >> fractionBits) * stride + (px >> fractionBits) * 4, stride, px,
+                        py);
     };
-    std::size_t i = 0;
-    for (; i + 1 < out.size(); i += 2) {
-        const cv::v_uint16x8 first = next();
-        storeTwo(&out[i], first, next());
-    }
+    unsigned i = 0;
+    for (; i + 1 < out.size(); i += 2)
+        storeTwo(&out[i], at(i), at(i + 1));
     if (i < out.size())
-        out[i] = finishOne(next());
+        out[i] = finishOne(at(i));
+    if (!tile.isOpaque)
+        for (QRgb& pixel : out)
+            pixel = over(pixel, ground);
 }
 
 QRgb pixelOf(const Tile& tile, int x, int y) {
@@ -133,11 +137,7 @@ void sampleRun(Levels levels, std::span<QRgb> out, SlidePoint start, SlidePoint 
             out[done] = over(sampleSeam(level, own, x, y), ground);
         } else {
             count = stepsWithin(x, dx, interior, stepsWithin(y, dy, interior, left));
-            const std::span<QRgb> part = out.subspan(done, count);
-            sampleInterior(*tile, part, x, y, dx, dy);
-            if (!tile->isOpaque)
-                for (QRgb& pixel : part)
-                    pixel = over(pixel, ground);
+            sampleInterior(*tile, out.subspan(done, count), x, y, dx, dy, ground);
         }
     }
 }
