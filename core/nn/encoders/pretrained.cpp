@@ -79,9 +79,13 @@ private:
 std::unique_ptr<Encoder> loadPretrainedEncoder(const std::filesystem::path& weightFile,
                                                const Recipe& recipe, const Device& device) try {
     return std::make_unique<PretrainedEncoder>(weightFile, recipe, c10::Device(device.id));
-} catch (const c10::Error& error) {
+} catch (const Error&) {
+    throw;
+} catch (const std::exception& error) {
+    // Torch and oneDNN say why in their first line, and then list the stack.
+    const std::string_view cause = error.what();
     throw Error("Cannot load the encoder {} on {}: {}", weightFile.string(), device.name,
-                error.what_without_backtrace());
+                cause.substr(0, cause.find('\n')));
 }
 
 } // namespace stainscope::nn
