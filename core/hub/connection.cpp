@@ -118,15 +118,17 @@ void Connection::fail(const QNetworkReply& reply) const {
         throw Error("{} has no model {}. Check the name; a private model needs a token.", host,
                     repository_);
     if (status == 401 || status == 403)
-        throw Error("{} refuses access to {} (HTTP {}). Check your token and your network's policy, "
-                    "or choose another encoder or a folder with its files.",
-                    host, repository_, status);
+        throw Error(
+            "{} refuses access to {} (HTTP {}). Check your token and your network's policy, "
+            "or choose another encoder or a folder with its files.",
+            host, repository_, status);
     if (status >= 400)
         throw Error("Cannot download {}: {} answers HTTP {}. Try again later.", repository_, host,
                     status);
-    throw Error("Cannot download {} from {}: {}. Check the network and try again; the download goes "
-                "on from where it stopped. A folder with the model's files needs no network.",
-                repository_, host, reply.errorString().toStdString());
+    throw Error(
+        "Cannot download {} from {}: {}. Check the network and try again; the download goes "
+        "on from where it stopped. A folder with the model's files needs no network.",
+        repository_, host, reply.errorString().toStdString());
 }
 
 } // namespace stainscope::hub

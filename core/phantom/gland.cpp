@@ -74,7 +74,8 @@ double Gland::lobuleDepth(CasePoint point) const {
 
 double Gland::clearance(CasePoint point) const {
     double nearest = largestClearance;
-    for (const auto index : buckets_[bucketIndex(point.y) * bucketsAcross_ + bucketIndex(point.x)]) {
+    for (const auto index :
+         buckets_[bucketIndex(point.y) * bucketsAcross_ + bucketIndex(point.x)]) {
         const auto [dx, dy] = point - structures_[index].centre;
         nearest = std::min(nearest, std::sqrt(dx * dx + dy * dy) - structures_[index].radius);
     }
@@ -115,9 +116,10 @@ void Gland::packAciniAndFat(Random& random) {
                                 random.between(1, 1.14), random.angle()};
             if (noise(seed_ + 4, centre, 190) < fatLevel && !random.chance(0.012)) {
                 structure.radius = std::min(structure.radius, lobuleDepth(centre) + 4);
-                structure.kind = noise(seed_ + 5, centre, 240) + random.between(-0.3, 0.3) > mucousLevel
-                                     ? Kind::MucousAcinus
-                                     : Kind::SerousAcinus;
+                structure.kind =
+                    noise(seed_ + 5, centre, 240) + random.between(-0.3, 0.3) > mucousLevel
+                        ? Kind::MucousAcinus
+                        : Kind::SerousAcinus;
             }
             if (structure.radius >= smallest)
                 add(structure);

@@ -114,7 +114,8 @@ public:
             add({cell.centre + random_.inSquare(-2, 2), 6.2, 4.7, random_.angle(), ink, 0.2});
         else if (marked && cell.kind == Dendritic)
             for (int process = 0; process < 4; ++process)
-                add({cell.centre + random_.inSquare(-5, 5), 13, 1.7, random_.angle(), ink, 0.3, 0.6});
+                add({cell.centre + random_.inSquare(-5, 5), 13, 1.7, random_.angle(), ink, 0.3,
+                     0.6});
         else if (marked)
             add({cell.centre, 4.5, 4.1, random_.angle(), ink, 0.25, 0.25});
     }
@@ -198,7 +199,8 @@ private:
 
 void requireKnownStain(const std::string& stain) {
     if (!palettes.contains(stain))
-        throw Error("The phantom has no stain \"{}\". It has H&E, CD3, CD20, CD138 and CD21.", stain);
+        throw Error("The phantom has no stain \"{}\". It has H&E, CD3, CD20, CD138 and CD21.",
+                    stain);
 }
 
 Histology drawSection(const Gland& gland, const Infiltrate& infiltrate, const std::string& stain,

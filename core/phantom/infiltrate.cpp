@@ -26,7 +26,8 @@ CasePoint findRoom(const Gland& gland, double radius, const Sites& taken, Random
         double room = gland.depth(centre) - radius;
         for (const auto* set : {&taken.first, &taken.second})
             for (const Focus& other : *set)
-                room = std::min(room, distance(centre, other.centre) - radius - other.radiusMicrons);
+                room =
+                    std::min(room, distance(centre, other.centre) - radius - other.radiusMicrons);
         if (room > bestRoom) {
             bestRoom = room;
             best = centre;

@@ -22,8 +22,8 @@ Outline::Outline(CasePoint centre, double reach, Random& random)
 
 double Outline::depth(CasePoint point) const {
     const CasePoint offset = point - centre_;
-    const double step = (std::atan2(offset.y, offset.x) / fullTurn + 0.5) *
-                        static_cast<double>(radii_.size() - 1);
+    const double step =
+        (std::atan2(offset.y, offset.x) / fullTurn + 0.5) * static_cast<double>(radii_.size() - 1);
     const auto below = std::min(static_cast<std::size_t>(step), radii_.size() - 2);
     const double radius =
         std::lerp(radii_[below], radii_[below + 1], step - static_cast<double>(below));

@@ -23,11 +23,13 @@ cv::Rect tileArea(int column, int row, int side = tileSide) {
 
 void check(const CaseSpec& spec) {
     std::ranges::for_each(spec.stains, requireKnownStain);
-    if (!(spec.sideMicrons >= 100 && spec.sideMicrons <= 20'000 && spec.mpp >= 0.1 &&
-          spec.mpp <= 50 && spec.sideMicrons / spec.mpp <= 32'768))
-        throw Error("A phantom of {} µm at {} µm/px is out of range: it may be 100 to 20,000 µm, at "
-                    "0.1 to 50 µm/px, and at most 32,768 px.",
-                    spec.sideMicrons, spec.mpp);
+    const bool inRange = spec.sideMicrons >= 100 && spec.sideMicrons <= 20'000 && spec.mpp >= 0.1 &&
+                         spec.mpp <= 50 && spec.sideMicrons / spec.mpp <= 32'768;
+    if (!inRange)
+        throw Error(
+            "A phantom of {} µm at {} µm/px is out of range: it may be 100 to 20,000 µm, at "
+            "0.1 to 50 µm/px, and at most 32,768 px.",
+            spec.sideMicrons, spec.mpp);
     if (spec.signal == Signal::OneStain && !std::ranges::contains(spec.stains, spec.signalStain))
         throw Error("The phantom's signal is in {}, which is not among its stains.",
                     spec.signalStain);
@@ -107,8 +109,9 @@ void addRepeatingLevel(TiledPyramid& pyramid, int side, const cv::Mat3b& tissue,
         const int column = place % across;
         const int row = place / across;
         const auto depthAt = [&](SlidePoint point) {
-            return outline.depth({(column * tileSide + point.x) * mpp,
-                                  (row * tileSide + point.y) * mpp}) / mpp;
+            return outline.depth(
+                       {(column * tileSide + point.x) * mpp, (row * tileSide + point.y) * mpp}) /
+                   mpp;
         };
         const cv::Mat3b whole = tissue(tileArea(column % period, row % period));
         double least = depthAt({tileSide / 2.0, tileSide / 2.0});
@@ -163,7 +166,8 @@ void writeHugeSlide(const std::filesystem::path& path, const std::string& stain,
     TiledPyramid pyramid{.jpegs = {encodeTile(cv::Mat3b(tileSide, tileSide, glassColour))}};
     for (int shrink = 1; pyramid.levels.empty() || pyramid.levels.back().side > tileSide;
          shrink *= 2) {
-        addRepeatingLevel(pyramid, (sidePixels + shrink - 1) / shrink, tissue, outline, mpp * shrink);
+        addRepeatingLevel(pyramid, (sidePixels + shrink - 1) / shrink, tissue, outline,
+                          mpp * shrink);
         cv::resize(tissue, tissue, {}, 0.5, 0.5, cv::INTER_AREA);
         if (tissue.rows < tileSide)
             tissue = cv::repeat(tissue, 2, 2);

@@ -128,9 +128,11 @@ void Section::paint(std::uint32_t index, cv::Point corner, cv::Mat1f& haematoxyl
         for (int x = std::max(0, cvCeil(middle - reach)) / lanes * lanes; x <= right; x += lanes) {
             using cv::v_float32x4;
             const auto all = [](float value) { return cv::v_setall_f32(value); };
-            const v_float32x4 dx = v_add(v_float32x4(0, 1, 2, 3), all(static_cast<float>(x) - middle));
-            const v_float32x4 level = v_fma(v_mul(dx, dx), all(stamp.xx),
-                                            v_fma(cv::v_load(coarse + x), all(stamp.raggedness), all(least - 1)));
+            const v_float32x4 dx =
+                v_add(v_float32x4(0, 1, 2, 3), all(static_cast<float>(x) - middle));
+            const v_float32x4 level =
+                v_fma(v_mul(dx, dx), all(stamp.xx),
+                      v_fma(cv::v_load(coarse + x), all(stamp.raggedness), all(least - 1)));
             const v_float32x4 cover = v_min(
                 v_max(v_fma(level, all(-stamp.sharpness), all(0.5F)), all(0)), all(stamp.opacity));
             const v_float32x4 gain = v_fma(cv::v_load(fine + x), all(stamp.grain), all(1));

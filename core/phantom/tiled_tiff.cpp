@@ -52,13 +52,15 @@ std::size_t appendDirectory(std::string& file, const std::vector<Field>& fields,
 } // namespace
 
 std::string encodeTile(const cv::Mat3b& rgb) {
-    const std::unique_ptr<void, decltype(&tj3Destroy)> encoder(tj3Init(TJINIT_COMPRESS), tj3Destroy);
+    const std::unique_ptr<void, decltype(&tj3Destroy)> encoder(tj3Init(TJINIT_COMPRESS),
+                                                               tj3Destroy);
     tj3Set(encoder.get(), TJPARAM_QUALITY, 85);
     tj3Set(encoder.get(), TJPARAM_SUBSAMP, TJSAMP_420);
     unsigned char* jpeg = nullptr;
     std::size_t size = 0;
-    const int status = tj3Compress8(encoder.get(), rgb.data, tileSide, static_cast<int>(rgb.step[0]),
-                                    tileSide, TJPF_RGB, &jpeg, &size);
+    const int status =
+        tj3Compress8(encoder.get(), rgb.data, tileSide, static_cast<int>(rgb.step[0]), tileSide,
+                     TJPF_RGB, &jpeg, &size);
     const std::unique_ptr<void, decltype(&tj3Free)> owner(jpeg, tj3Free);
     if (status != 0)
         throw Error("Cannot encode a tile of the phantom: {}.", tj3GetErrorStr(encoder.get()));

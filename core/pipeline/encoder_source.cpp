@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/hub/hub.h"
 #include "core/io/files.h"
+#include "core/io/text.h"
 #include "core/nn/encoders/builtin.h"
 #include "core/nn/encoders/catalogue.h"
 #include "core/nn/encoders/pretrained.h"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 namespace stainscope {
 namespace {
@@ -90,12 +92,10 @@ std::string canonicalEncoderName(const std::string& name) {
     }
     if (hub::isRepositoryName(name))
         return name;
-    std::string names;
-    for (const EncoderOffer& offer : encoderOffers())
-        names += offer.name + ", ";
-    throw Error("There is no encoder \"{}\". Choose {}a Hugging Face repository (owner/name) or a "
-                "folder.",
-                name, names);
+    throw Error(
+        "There is no encoder \"{}\". Choose {}, a Hugging Face repository (owner/name) or a "
+        "folder.",
+        name, joined(encoderOffers() | std::views::transform(&EncoderOffer::name)));
 }
 
 std::string encoderIdentity(const std::string& name) {

@@ -50,7 +50,8 @@ QByteArray MockHub::answer(const Request& request) const {
     response.headers["Content-Length"] = QByteArray::number(response.body.size());
     if (alter)
         alter(request, response);
-    QByteArray text = "HTTP/1.1 " + QByteArray::number(response.status) + " -\r\nConnection: close\r\n";
+    QByteArray text =
+        "HTTP/1.1 " + QByteArray::number(response.status) + " -\r\nConnection: close\r\n";
     for (const auto& [name, value] : response.headers)
         text += name + ": " + value + "\r\n";
     return text + "\r\n" + (request.method == "HEAD" ? QByteArray() : response.body);

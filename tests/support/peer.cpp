@@ -12,7 +12,8 @@ nlohmann::json runPeer(const QString& script, const QStringList& arguments) {
     QProcess python;
     python.setProcessChannelMode(QProcess::ForwardedErrorChannel);
     python.start(qEnvironmentVariable("STAINSCOPE_PEER_PYTHON"),
-                 QStringList{toQString(sourceFolder() / "tests/bench/peers") + '/' + script} + arguments);
+                 QStringList{toQString(sourceFolder() / "tests/bench/peers") + '/' + script} +
+                     arguments);
     if (!python.waitForFinished(-1) || python.exitCode() != 0)
         throw Error("The peer {} failed. STAINSCOPE_PEER_PYTHON must name the peers' Python.",
                     script.toStdString());

@@ -96,7 +96,8 @@ Unmixed unmix(const std::uint8_t* rgb) {
         for (int x = 0; x < result.darkness.side; ++x) {
             const std::uint8_t* pixel = rgb + 2 * y * stride + 6 * x;
             const auto density = [&](int c) {
-                return densityOf[pixel[c] + pixel[c + 3] + pixel[stride + c] + pixel[stride + c + 3]];
+                return densityOf[pixel[c] + pixel[c + 3] + pixel[stride + c] +
+                                 pixel[stride + c + 3]];
             };
             const float red = density(0);
             const float green = density(1);
@@ -106,7 +107,8 @@ Unmixed unmix(const std::uint8_t* rgb) {
                 result.stains[stain][y, x] = std::max(0.F, r * red + g * green + b * blue);
             }
             result.darkness[y, x] = red + green + blue;
-            detail += std::abs(pixel[1] - pixel[stride + 4]) + std::abs(pixel[4] - pixel[stride + 1]);
+            detail +=
+                std::abs(pixel[1] - pixel[stride + 4]) + std::abs(pixel[4] - pixel[stride + 1]);
         }
     }
     result.finestDetail = static_cast<float>(detail) / result.darkness.values.size();
@@ -123,7 +125,8 @@ void describeAmount(const Plane& plane, Features& features) {
     features.amount(mean(plane), 0.2F);
     for (const float share : {0.1F, 0.25F, 0.5F, 0.75F, 0.9F, 0.98F}) {
         const auto bin = std::ranges::lower_bound(below, static_cast<int>(share * below.back()));
-        features.amount(static_cast<float>(bin - below.begin()) / binsPerDensity, 0.1F + 0.4F * share);
+        features.amount(static_cast<float>(bin - below.begin()) / binsPerDensity,
+                        0.1F + 0.4F * share);
     }
 }
 
@@ -154,7 +157,8 @@ void describeSpots(const Plane& plane, Features& features) {
             const float surround =
                 (plane[y - 2, x] + plane[y + 2, x] + plane[y, x - 2] + plane[y, x + 2]) / 4;
             if (value < 1.2F * surround + 0.06F ||
-                value < std::max({plane[y - 1, x], plane[y + 1, x], plane[y, x - 1], plane[y, x + 1]}))
+                value <
+                    std::max({plane[y - 1, x], plane[y + 1, x], plane[y, x - 1], plane[y, x + 1]}))
                 continue;
             ++quadrats[4 * y / plane.side * 4 + 4 * x / plane.side];
             ++count;
@@ -213,7 +217,8 @@ void describe(const std::uint8_t* rgb, Features features) {
     const Pyramid darkness = pyramidOf(std::move(unmixed.darkness));
     const auto& values = darkness[0].values;
     for (const float limit : {0.15F, 0.7F, 1.8F}) {
-        const auto paler = std::ranges::count_if(values, [&](float value) { return value < limit; });
+        const auto paler =
+            std::ranges::count_if(values, [&](float value) { return value < limit; });
         features.amount(static_cast<float>(paler) / values.size(), 0.4F);
     }
     features.amount(unmixed.finestDetail, 20);

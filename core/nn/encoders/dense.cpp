@@ -16,14 +16,16 @@ at::Tensor callOneDnn(const char* name, const char* overload, c10::Stack argumen
 
 at::Tensor fusedLinear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias,
                        const char* activation) {
-    return callOneDnn("mkldnn::_linear_pointwise", "",
-                      {x, weight, bias, activation, c10::List<std::optional<at::Scalar>>(), "none"});
+    return callOneDnn(
+        "mkldnn::_linear_pointwise", "",
+        {x, weight, bias, activation, c10::List<std::optional<at::Scalar>>(), "none"});
 }
 
 } // namespace
 
 Dense::Dense(const at::Tensor& weight, at::Tensor bias)
-    : weight_(weight), bias_(bias.defined() ? std::move(bias) : weight.new_zeros({weight.size(0)})) {
+    : weight_(weight),
+      bias_(bias.defined() ? std::move(bias) : weight.new_zeros({weight.size(0)})) {
     TORCH_CHECK(weight.dim() == 2 && bias_.numel() == outputs(), "A bias does not fit its layer.");
     constexpr int typicalRows = 1600;
     if (weight.is_cpu() && at::hasMKLDNN())

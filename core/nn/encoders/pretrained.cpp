@@ -45,11 +45,11 @@ public:
 private:
     [[nodiscard]] std::vector<float> run(std::span<const std::uint8_t> pixels) const {
         const c10::InferenceMode inference;
-        auto images = at::from_blob(const_cast<std::uint8_t*>(pixels.data()),
-                                    {std::ssize(pixels) / encoderPatchBytes, encoderPixels,
-                                     encoderPixels, 3},
-                                    at::kByte)
-                          .permute({0, 3, 1, 2});
+        auto images =
+            at::from_blob(const_cast<std::uint8_t*>(pixels.data()),
+                          {std::ssize(pixels) / encoderPatchBytes, encoderPixels, encoderPixels, 3},
+                          at::kByte)
+                .permute({0, 3, 1, 2});
         if (enlargeTo_ > 0) {
             // On bytes and with antialiasing, Torch's bicubic filter is Pillow's.
             const int margin = (enlargeTo_ - encoderPixels) / 2;

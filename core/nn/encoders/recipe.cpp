@@ -30,16 +30,17 @@ json parse(const path& file) {
 }
 
 Recipe timmRecipe(const json& config, const path& folder) {
-    static const std::regex plain(R"(vit_(tiny|small|base|large|huge|giant|gigantic)_patch\d+_)"
-                                  R"((\d+|dinov2|reg4_dinov2)|(wide_)?resnet\d+(_2)?|resnext\d+_\d+x\d+d)");
+    static const std::regex plain(
+        R"(vit_(tiny|small|base|large|huge|giant|gigantic)_patch\d+_)"
+        R"((\d+|dinov2|reg4_dinov2)|(wide_)?resnet\d+(_2)?|resnext\d+_\d+x\d+d)");
     if (!std::regex_match(config.value("architecture", ""), plain))
         refuse(folder, "architecture", config.value("architecture", json()));
 
     // Any other argument might change the arithmetic without showing in the shapes.
     static const std::set<std::string> understood{
-        "depth",          "drop_path_rate", "drop_rate",   "dynamic_img_size", "embed_dim",
-        "global_pool",    "img_size",       "in_chans",    "init_values",      "mlp_ratio",
-        "no_embed_class", "num_classes",    "num_heads",   "patch_size",       "qkv_bias",
+        "depth",          "drop_path_rate", "drop_rate", "dynamic_img_size", "embed_dim",
+        "global_pool",    "img_size",       "in_chans",  "init_values",      "mlp_ratio",
+        "no_embed_class", "num_classes",    "num_heads", "patch_size",       "qkv_bias",
         "reg_tokens",     "layers",         "channels"};
     const json arguments = config.value("model_args", json::object());
     for (const auto& [key, value] : arguments.items())
@@ -47,7 +48,8 @@ Recipe timmRecipe(const json& config, const path& folder) {
             refuse(folder, key, value);
 
     Recipe recipe{.heads = arguments.value("num_heads", 0)};
-    const std::string pooling = arguments.value("global_pool", config.value("global_pool", "token"));
+    const std::string pooling =
+        arguments.value("global_pool", config.value("global_pool", "token"));
     if (pooling == "avg")
         recipe.pooling = TokenPooling::PatchMean;
     else if (pooling.empty()) // As in Virchow, which leaves the pooling to its users.

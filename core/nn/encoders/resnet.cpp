@@ -66,7 +66,8 @@ Backbone makeResNet(Checkpoint& checkpoint, const Recipe& recipe) {
     std::vector<Block> blocks;
     for (int stage = 1; stage <= 4; ++stage) {
         for (int i = 0; checkpoint.has(std::format("layer{}.{}.conv1.weight", stage, i)); ++i) {
-            Block block(checkpoint, std::format("layer{}.{}.", stage, i), stage > 1 && i == 0 ? 2 : 1);
+            Block block(checkpoint, std::format("layer{}.{}.", stage, i),
+                        stage > 1 && i == 0 ? 2 : 1);
             if (stage <= recipe.stages)
                 blocks.push_back(std::move(block));
         }

@@ -38,7 +38,8 @@ Dense scaledDense(Checkpoint& checkpoint, const std::string& name, const std::st
 at::Tensor takeQkv(Checkpoint& checkpoint, const std::string& prefix, const std::string& part) {
     if (!checkpoint.has(prefix + "query." + part))
         return checkpoint.takeIfPresent(prefix + "qkv." + part);
-    return at::cat({checkpoint.take(prefix + "query." + part), checkpoint.take(prefix + "key." + part),
+    return at::cat({checkpoint.take(prefix + "query." + part),
+                    checkpoint.take(prefix + "key." + part),
                     checkpoint.take(prefix + "value." + part)});
 }
 
@@ -50,7 +51,8 @@ public:
           qkv_(takeQkv(checkpoint, prefix + "attn.", "weight"),
                takeQkv(checkpoint, prefix + "attn.", "bias")),
           projection_(scaledDense(checkpoint, prefix + "attn.proj", prefix + "ls1.gamma")),
-          expand_(checkpoint.take(prefix + "mlp.fc1.weight"), checkpoint.take(prefix + "mlp.fc1.bias")),
+          expand_(checkpoint.take(prefix + "mlp.fc1.weight"),
+                  checkpoint.take(prefix + "mlp.fc1.bias")),
           contract_(scaledDense(checkpoint, prefix + "mlp.fc2", prefix + "ls2.gamma")) {}
 
     /// Only the first `wanted` tokens are computed.
@@ -117,9 +119,11 @@ public:
                                  .permute({0, 2, 3, 4, 5, 1})
                                  .flatten(3)
                                  .flatten(1, 2);
-        auto x = at::cat({prefix_.expand({images.size(0), -1, -1}), embed_(patches).add_(positions_)}, 1);
+        auto x = at::cat(
+            {prefix_.expand({images.size(0), -1, -1}), embed_(patches).add_(positions_)}, 1);
         for (const Block& block : blocks_)
-            x = block(x, &block == &blocks_.back() && pooling_ == TokenPooling::Class ? 1 : x.size(1));
+            x = block(x,
+                      &block == &blocks_.back() && pooling_ == TokenPooling::Class ? 1 : x.size(1));
         return normsAfterPooling_ ? norm_(pool(x)) : pool(norm_(x));
     }
 

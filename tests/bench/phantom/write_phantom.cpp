@@ -15,7 +15,8 @@ int main(int argc, char** argv) {
         const double seconds = test::secondsFor([&] { phantom::writeCase(spec, folder, name); });
         const double side = spec.sideMicrons / spec.mpp;
         const double pixels = side * side * static_cast<double>(spec.stains.size());
-        test::printMeasurement(name, seconds, {}, {{"megapixels_per_second", pixels / seconds / 1e6}});
+        test::printMeasurement(name, seconds, {},
+                               {{"megapixels_per_second", pixels / seconds / 1e6}});
     };
     measure("phantom-small", {.seed = 1, .positive = true});
     measure("phantom-large", {.seed = 2, .positive = true, .sideMicrons = 3000, .mpp = 0.5});

@@ -43,15 +43,17 @@ int main(int argc, char** argv) {
     phantom::writeHugeSlide(slide, "H&E", 8192, 0.5);
 
     constexpr int across = 8;
-    const auto peer = test::runPeer("embed_slide.py", {toQString(slide), QString::number(firstPixel),
-                                                       QString::number(across), toQString(folder.path())});
+    const auto peer =
+        test::runPeer("embed_slide.py", {toQString(slide), QString::number(firstPixel),
+                                         QString::number(across), toQString(folder.path())});
     const auto vit = loadEncoder(folder.path().string(), {}, "", {});
     auto features = embed(*vit, slide, 4);
     const double seconds = test::secondsFor([&] { features = embed(*vit, slide, across); });
     const std::vector<float> expected = peer["features"];
-    test::printMeasurement("embed-vit-s", seconds, peer["seconds"].get<double>(),
-                           {{"patches_per_second", across * across / seconds},
-                            {"relative_error", cv::norm(features, expected, cv::NORM_RELATIVE | cv::NORM_L2)}});
+    test::printMeasurement(
+        "embed-vit-s", seconds, peer["seconds"].get<double>(),
+        {{"patches_per_second", across * across / seconds},
+         {"relative_error", cv::norm(features, expected, cv::NORM_RELATIVE | cv::NORM_L2)}});
 
     nn::setThreadCount(1);
     const auto builtin = loadEncoder("builtin", {}, "", {});

@@ -97,10 +97,13 @@ private Q_SLOTS:
     }
 
     void aCancelledDownloadResumes() {
-        hub_->alter = [](const auto&, MockHub::Response& response) { response.body.truncate(1000); };
+        hub_->alter = [](const auto&, MockHub::Response& response) {
+            response.body.truncate(1000);
+        };
         std::stop_source stop;
-        const Progress progress([&](double done, std::string_view) { done > 0 && stop.request_stop(); },
-                                stop.get_token());
+        const Progress progress(
+            [&](double done, std::string_view) { done > 0 && stop.request_stop(); },
+            stop.get_token());
         QVERIFY_THROWS_EXCEPTION(Cancelled, fetchWeights(progress));
         QVERIFY(!exists(stored()));
 

@@ -67,7 +67,8 @@ private Q_SLOTS:
         for (const Device& device : availableDevices()) {
             const auto encoder = loadPretrainedEncoder(weightFileIn(vectors(name)), recipe, device);
             QCOMPARE(2 * encoder->width(), std::ssize(expected));
-            const at::Tensor error = at::tensor(encoder->encode(twoPatches())) - at::tensor(expected);
+            const at::Tensor error =
+                at::tensor(encoder->encode(twoPatches())) - at::tensor(expected);
             // A GPU may convolve in TF32, and enlarged pixels may round the other way.
             const bool exact = device.id == "cpu" && recipe.enlargeTo == 0;
             QCOMPARE_LE(error.abs().max().item<float>(),

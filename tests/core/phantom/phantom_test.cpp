@@ -64,8 +64,9 @@ private Q_SLOTS:
     void trueTransformsLeadToTheSameTissue() {
         QFETCH(bool, loose);
         const CaseSpec spec{.seed = 3, .stains = {"H&E", "H&E"}, .mpp = 2, .looseFragment = loose};
-        const auto first = writeCase({.seed = 3, .stains = {"H&E"}, .mpp = 2, .looseFragment = loose},
-                                     folder_.path(), "first");
+        const auto first =
+            writeCase({.seed = 3, .stains = {"H&E"}, .mpp = 2, .looseFragment = loose},
+                      folder_.path(), "first");
         const auto second = writeCase(spec, folder_.path(), "second").sections[1];
         const auto fixed = openSlide(first.sections[0].path);
         const auto moving = openSlide(second.path);

@@ -65,7 +65,8 @@ private Q_SLOTS:
     }
 
     void aRepositoryIsDownloadedOnce() {
-        for (const std::string file : {"config.json", "preprocessor_config.json", "model.safetensors"})
+        for (const std::string file :
+             {"config.json", "preprocessor_config.json", "model.safetensors"})
             hub_.files["/lab/vit/resolve/main/" + file] = readFile(vectors("hf-vit") / file);
         const auto expected = encode(vectors("hf-vit").string(), plainPatch(Qt::magenta));
         QCOMPARE(encode("lab/vit", plainPatch(Qt::magenta)), expected);

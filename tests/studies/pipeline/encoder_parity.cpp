@@ -25,7 +25,8 @@ std::vector<std::uint8_t> realPatches() {
     std::vector<std::uint8_t> pixels;
     for (const auto* name : {"ucsb", "colon", "serial-sections"}) {
         std::set<std::filesystem::path> images;
-        for (const auto& file : std::filesystem::recursive_directory_iterator(test::dataFolder() / name))
+        for (const auto& file :
+             std::filesystem::recursive_directory_iterator(test::dataFolder() / name))
             if (looksLikeSlide(file))
                 images.insert(file);
         for (const auto& path : images | std::views::take(2)) {
@@ -44,7 +45,8 @@ int main(int argc, char** argv) try {
     const QCoreApplication application(argc, argv);
     std::vector<std::string> repositories(argv + 1, argv + argc);
     if (repositories.empty())
-        repositories = {"facebook/dinov2-small", "google/vit-base-patch16-224", "timm/resnet50.a1_in1k"};
+        repositories = {"facebook/dinov2-small", "google/vit-base-patch16-224",
+                        "timm/resnet50.a1_in1k"};
     const test::ScratchFolder folder;
     const auto pixels = realPatches();
     writeFile(folder / "patches", {reinterpret_cast<const char*>(pixels.data()), pixels.size()});
@@ -57,14 +59,16 @@ int main(int argc, char** argv) try {
             return cv::Mat1d(cv::Mat(values).reshape(1, patches));
         };
         const cv::Mat1d ours = byPatch(encoder->encode(pixels));
-        const cv::Mat1d theirs = byPatch(test::runPeer(
-            "encode_patches.py", {toQString(folder / "patches"), QString::fromStdString(repository)}));
+        const cv::Mat1d theirs =
+            byPatch(test::runPeer("encode_patches.py", {toQString(folder / "patches"),
+                                                        QString::fromStdString(repository)}));
         double cosine = 1;
         for (int i = 0; i < patches; ++i)
             cosine = std::min(cosine, ours.row(i).dot(theirs.row(i)) /
                                           (cv::norm(ours.row(i)) * cv::norm(theirs.row(i))));
         std::cout << std::format("{}: {} patches, least cosine {:.10f}, relative error {:.1e}\n",
-                                 repository, patches, cosine, cv::norm(ours - theirs) / cv::norm(theirs));
+                                 repository, patches, cosine,
+                                 cv::norm(ours - theirs) / cv::norm(theirs));
         agree = agree && cosine >= 0.9999;
     }
     return agree ? 0 : 1;
