@@ -43,7 +43,9 @@ def randomise(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     for name, tensor in model.eval().state_dict().items():
         if tensor.is_floating_point():
             is_matrix = name.endswith("weight") and tensor.dim() > 1
-            values = torch.randn_like(tensor) * (1.5 / tensor[0].numel() ** 0.5 if is_matrix else 0.5)
+            values = torch.randn_like(tensor) * (
+                1.5 / tensor[0].numel() ** 0.5 if is_matrix else 0.5
+            )
             positive = tensor.dim() == 1 and name.endswith(("weight", "running_var"))
             tensor.copy_((values.abs() + 0.5 if positive else values).half())
     return {k: v.half() if v.is_floating_point() else v for k, v in model.state_dict().items()}
@@ -94,7 +96,9 @@ def write_catalogue() -> None:
         "resnet50-clam",
         timm.create_model("resnet50", layers=(1, 2, 1, 1), channels=(4, 4, 8, 8), num_classes=2),
         patches(IMAGENET),
-        lambda model, x: model.forward_intermediates(x, indices=[3], intermediates_only=True)[0].mean((2, 3)),
+        lambda model, x: model.forward_intermediates(x, indices=[3], intermediates_only=True)[
+            0
+        ].mean((2, 3)),
     )
 
 
@@ -104,7 +108,11 @@ def from_timm(name: str, architecture: str, **arguments: object) -> None:
     features = model.forward_head(model.forward_features(patches(LUNIT)), pre_logits=True)
     write(name, "expected.json", features.flatten().tolist())
     normalisation = {"mean": LUNIT[0], "std": LUNIT[1]}
-    config = {"architecture": architecture, "model_args": arguments, "pretrained_cfg": normalisation}
+    config = {
+        "architecture": architecture,
+        "model_args": arguments,
+        "pretrained_cfg": normalisation,
+    }
     write(name, "config.json", config)
     save_file(state, FOLDER / name / "model.safetensors")
 
@@ -127,12 +135,16 @@ def write_configured() -> None:
     from_timm("timm-basic-resnet", "resnet18", layers=[1, 1, 1, 1], channels=[4, 4, 8, 8])
 
     tiny = {"hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 2}
-    from_transformers("hf-vit", transformers.ViTConfig(**tiny, intermediate_size=16, layer_norm_eps=0.1))
+    from_transformers(
+        "hf-vit", transformers.ViTConfig(**tiny, intermediate_size=16, layer_norm_eps=0.1)
+    )
     dinov2 = {**tiny, "image_size": 280, "patch_size": 14}
     from_transformers("hf-dinov2", transformers.Dinov2Config(**dinov2))
     registers = transformers.Dinov2WithRegistersConfig(**dinov2, use_swiglu_ffn=True)
     from_transformers("hf-dinov2-registers", registers)
-    resnet = transformers.ResNetConfig(embedding_size=4, hidden_sizes=[8, 8, 16, 16], depths=[1, 2, 1, 1])
+    resnet = transformers.ResNetConfig(
+        embedding_size=4, hidden_sizes=[8, 8, 16, 16], depths=[1, 2, 1, 1]
+    )
     from_transformers("hf-resnet", resnet)
 
 

@@ -2,12 +2,15 @@
 
 #include "core/base/error.h"
 #include "core/nn/models/bioxcpath.h"
+#include "core/nn/models/comparators/comparators.h"
 
 namespace stainscope::nn {
 namespace {
 
 std::vector<Architecture> allArchitectures() {
-    return {{"bioxcpath", "BioX-CPath", makeNetwork<BioXCPath>}};
+    std::vector<Architecture> all = comparators();
+    all.insert(all.begin(), {"bioxcpath", "BioX-CPath", makeNetwork<BioXCPath>});
+    return all;
 }
 
 } // namespace
