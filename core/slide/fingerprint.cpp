@@ -14,7 +14,7 @@ namespace {
 
 constexpr int blockSide = 256;
 constexpr int enoughBlocksWithContent = 16;
-constexpr std::size_t maxBlocks = 4096;
+constexpr int maxBlocks = 4096;
 
 /// The scanned part of a level in blocks, from its centre outwards.
 std::vector<QRect> blocksOf(const SlideRect& bounds, const SlideLevel& level) {
@@ -23,7 +23,7 @@ std::vector<QRect> blocksOf(const SlideRect& bounds, const SlideLevel& level) {
                               .toAlignedRect() &
                           QRect(0, 0, level.width, level.height);
     int stride = blockSide;
-    while (std::size_t(scanned.width() / stride + 1) * (scanned.height() / stride + 1) > maxBlocks)
+    while ((scanned.width() / stride + 1) * (scanned.height() / stride + 1) > maxBlocks)
         stride += blockSide;
     std::vector<QRect> blocks;
     for (int y = scanned.top(); y <= scanned.bottom(); y += stride)

@@ -43,7 +43,7 @@ cv::Mat1b withoutDirt(const cv::Mat1b& mask, const Overview& overview,
     const double leastArea = std::max(6.0, areaOf(smallestPieceMicrons, overview, 0.02));
     return pieces.where([&](int piece) {
         const bool isGrey = colour[piece] < 0.12 * darkness[piece] + 2;
-        return pieces.area(piece) >= leastArea && !(isGrey && solidShare[piece] < 0.3 * 255);
+        return pieces.area(piece) >= leastArea && (!isGrey || solidShare[piece] >= 0.3 * 255);
     });
 }
 

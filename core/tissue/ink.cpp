@@ -42,8 +42,7 @@ cv::Mat1b withColourOf(const Pen& pen, const cv::Mat3b& hsv) {
 
 /// Judges each blot as a whole, so that where a stroke crosses tissue it goes with the rest.
 cv::Mat1b blotsIn(const cv::Mat1b& candidates, const Overview& overview, const auto& makeJudge) {
-    const cv::Mat1b wide =
-        morphed(candidates, cv::MORPH_OPEN, overview.square(finestStrokeMicrons));
+    cv::Mat1b wide = morphed(candidates, cv::MORPH_OPEN, overview.square(finestStrokeMicrons));
     if (!cv::hasNonZero(wide))
         return wide;
     const Regions blots(wide);

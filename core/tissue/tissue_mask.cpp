@@ -9,7 +9,7 @@
 namespace stainscope {
 
 double TissueMask::tissueShare(const SlideRect& region) const {
-    if (ground.isNull() || !(region.width > 0 && region.height > 0))
+    if (ground.isNull() || region.width <= 0 || region.height <= 0)
         return 0;
     const double xScale = ground.width() / area.width;
     const double yScale = ground.height() / area.height;

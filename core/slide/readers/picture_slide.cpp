@@ -12,6 +12,7 @@
 #include <turbojpeg.h>
 
 #include <algorithm>
+#include <mutex>
 
 namespace stainscope {
 namespace {
@@ -69,7 +70,8 @@ void stretchToSixteenBits(QImage& image) {
 }
 
 QImage decodeLossless(QImageReader& reader, SlideInfo& info) {
-    QImageReader::setAllocationLimit(maxMegapixels * 8);
+    static std::once_flag limitIsSet;
+    std::call_once(limitIsSet, [] { QImageReader::setAllocationLimit(maxMegapixels * 8); });
     QImage image = reader.read();
     if (image.isNull())
         throw truncatedOrDamaged(info.path, reader.errorString().toStdString());

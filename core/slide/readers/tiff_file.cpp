@@ -57,8 +57,10 @@ std::string obstacleIn(TIFF* tiff, const TiffImage& image) {
         return "its samples are not unsigned integers of 8 or 16 bits";
     const auto colours = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC);
     const bool isRgb = colours == PHOTOMETRIC_RGB || (isJpegYCbCr(tiff) && !image.isPlanar);
-    if (!(isRgb && (image.samples == 3 || image.samples == 4)) &&
-        !(colours == PHOTOMETRIC_MINISBLACK && (image.samples == 1 || image.samples == 3)))
+    const bool isReadable =
+        isRgb ? image.samples == 3 || image.samples == 4
+              : colours == PHOTOMETRIC_MINISBLACK && (image.samples == 1 || image.samples == 3);
+    if (!isReadable)
         return "its pixels are neither RGB nor grey";
     return {};
 }

@@ -1,6 +1,7 @@
 #include "core/slide/readers/tiff_slide.h"
 
 #include "core/slide/image_mat.h"
+#include "core/slide/readers/computed_levels.h"
 #include "core/slide/readers/slide_facts.h"
 #include "core/slide/readers/tiff_layout.h"
 #include "core/slide/readers/tiled_slide.h"
@@ -8,6 +9,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <list>
 
 namespace stainscope {
@@ -59,7 +61,7 @@ private:
                 throw damageAt(info(), level, area.topLeft(), tile.error());
             giveBack(file);
             if (tile->empty())
-                return {};
+                return missingTile(level, area);
             channels.push_back((*tile)(cv::Rect(0, 0, area.width(), area.height())));
         }
         cv::Mat samples = channels[0];
@@ -68,6 +70,14 @@ private:
         if (samples.depth() == CV_16U)
             samples.convertTo(samples, CV_8U, 255.0 / ((1 << significantBits_) - 1));
         return toSlidePixels(samples, levels_[level][0]);
+    }
+
+    /// Some Aperio scanners leave out coarse tiles of areas that they did scan.
+    QImage missingTile(int level, const QRect& area) const {
+        if (level == 0 || info().format != aperioFormat)
+            return {};
+        const double factor = info().levels[level].downsample / info().levels[level - 1].downsample;
+        return readReduced(*this, level - 1, area, static_cast<int>(std::lround(factor)));
     }
 
     /// Each thread decodes with a handle of its own, so none waits for another.

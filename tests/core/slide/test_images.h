@@ -46,6 +46,8 @@ struct TiffForm {
     bool subImages = false;
     std::string description;
     double dpi = 0;
+    /// Levels narrower than this lack their first column of tiles.
+    int sparseBelow = 0;
 };
 
 inline void writeTiffImage(TIFF* tiff, const cv::Mat& pixels, const TiffForm& form) {
@@ -73,7 +75,8 @@ inline void writeTiffImage(TIFF* tiff, const cv::Mat& pixels, const TiffForm& fo
         for (int y = 0; y < pixels.rows; y += std::max(side, 1)) {
             if (side == 0)
                 TIFFWriteScanline(tiff, planes[plane].row(y).clone().data, y, plane);
-            for (int x = 0; side > 0 && x < pixels.cols; x += side) {
+            for (int x = pixels.cols < form.sparseBelow ? side : 0; side > 0 && x < pixels.cols;
+                 x += side) {
                 const cv::Mat part =
                     planes[plane](cv::Rect(x, y, side, side) & cv::Rect({}, pixels.size()));
                 cv::Mat tile;

@@ -126,6 +126,13 @@ private Q_SLOTS:
         }
     }
 
+    void missingTilesAreTransparentOrRebuilt() {
+        QCOMPARE(written({.sparseBelow = 400})->read(1, {0, 0, 9, 9}).pixel(0, 0), 0U);
+        const QImage complete = test::wholeLevel(*written({}), 2);
+        QCOMPARE(test::wholeLevel(*written({.description = "Aperio", .sparseBelow = 400}), 2),
+                 complete);
+    }
+
     void aTruncatedFileIsRefused() {
         for (const int tileSide : {0, 128}) {
             test::writeTiff(path_, {rgb_}, {.tileSide = tileSide});
