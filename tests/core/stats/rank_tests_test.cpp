@@ -14,12 +14,13 @@ class RankTestsTest : public QObject {
     Q_OBJECT
 
     using Sample = std::vector<double>;
-    const nlohmann::json scipy_ =
-        nlohmann::json::parse(std::ifstream(test::sourceFolder() / "tests/vectors/rank-tests.json"));
+    const nlohmann::json scipy_ = nlohmann::json::parse(
+        std::ifstream(test::sourceFolder() / "tests/vectors/rank-tests.json"));
 
     static void compare(const RankTest& ours, const nlohmann::json& example) {
         const std::string name = example["name"];
-        QVERIFY2(std::abs(ours.statistic - example["statistic"].get<double>()) < 1e-9, name.c_str());
+        QVERIFY2(std::abs(ours.statistic - example["statistic"].get<double>()) < 1e-9,
+                 name.c_str());
         QVERIFY2(std::abs(ours.p / example["p"].get<double>() - 1) < 1e-9, name.c_str());
     }
 
