@@ -31,5 +31,6 @@ void addProjectCommands(Program& program);
 void addFeatureCommands(Program& program);
 void addTrainingCommands(Program& program);
 void addModelCommands(Program& program);
+void addExplainCommand(Program& program);
 
 } // namespace stainscope::cli

@@ -21,6 +21,7 @@ int run(int argc, char** argv) {
     addFeatureCommands(program);
     addTrainingCommands(program);
     addModelCommands(program);
+    addExplainCommand(program);
 
     try {
         program.app.parse(argc, program.app.ensure_utf8(argv));

@@ -3,6 +3,7 @@
 #include "ui/charts/figure_actions.h"
 #include "ui/charts/layer_box.h"
 #include "ui/document/document.h"
+#include "ui/widgets/text.h"
 #include "viz/charts/chart_view.h"
 #include "viz/charts/measure_charts.h"
 
@@ -42,7 +43,7 @@ CaseCharts::CaseCharts(Document& document, QWidget* parent)
     topic_->setObjectName("topic");
     topic_->setAccessibleName(tr("Chart"));
 
-    content_->addActions(figureActions(this, tr("case-charts"), [this] {
+    content_->addActions(figureActions(document.jobs(), this, tr("case-charts"), [this] {
         return caseChartFigure(measures_, shownMeasures(), layer_->layer(),
                                document_.analysis()->synthetic);
     }));
@@ -61,9 +62,7 @@ CaseCharts::CaseCharts(Document& document, QWidget* parent)
     column->setContentsMargins({});
     column->addLayout(choices);
     for (std::size_t i = 0; i < panels_.size(); ++i) {
-        panels_[i] = {new ChartView, new QLabel};
-        panels_[i].note->setWordWrap(true);
-        panels_[i].note->setForegroundRole(QPalette::PlaceholderText);
+        panels_[i] = {new ChartView, paragraph({}, TextRole::Faint)};
         column->addWidget(panels_[i].view);
         column->addWidget(panels_[i].note);
         connect(panels_[i].view, &ChartView::clicked, this,

@@ -2,13 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/io/files.h"
+#include "ui/jobs/job_queue.h"
+#include "ui/widgets/dialogs.h"
 #include "viz/figures/save_figure.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
-#include <QMessageBox>
 
 namespace stainscope {
 namespace {
@@ -17,49 +17,45 @@ struct Text {
     Q_DECLARE_TR_FUNCTIONS(FigureActions)
 };
 
-void showingErrors(QWidget* parent, const std::function<void()>& action) {
+void reportingErrors(JobQueue& jobs, const QString& title, const std::function<void()>& action) {
     try {
         action();
     } catch (const Error& error) {
-        auto* box = new QMessageBox(QMessageBox::Warning, Text::tr("Not saved"), {},
-                                    QMessageBox::Ok, parent);
-        box->setTextFormat(Qt::PlainText);
-        box->setText(QString::fromUtf8(error.what()));
-        box->setAttribute(Qt::WA_DeleteOnClose);
-        box->open();
+        Q_EMIT jobs.failed(title, QString::fromUtf8(error.what()));
     }
 }
 
 } // namespace
 
-void askAndSave(QWidget* parent, const QString& name, const QString& filter,
-                const std::function<void(const QString& path)>& save) {
-    auto* dialog = new QFileDialog(parent, Text::tr("Save"), name, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    const auto useSuffixOf = [dialog](const QString& kind) {
-        dialog->setDefaultSuffix(kind.section("*.", 1, 1).section(')', 0, 0).trimmed());
-    };
-    useSuffixOf(filter);
-    QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
-                     [=](const QString& path) { showingErrors(parent, [&] { save(path); }); });
-    dialog->open();
+void askAndSave(JobQueue& jobs, QWidget* parent, const QString& name, const QString& filter,
+                const std::function<std::string(const std::filesystem::path&)>& content) {
+    askWhereToSave(parent, Text::tr("Save"), name, filter, [=, &jobs](const auto& paths) {
+        const QString title = Text::tr("Saving %1").arg(toQString(paths.front().filename()));
+        reportingErrors(jobs, title, [&] {
+            jobs.start(
+                Lane::Write, title, &jobs,
+                [path = paths.front(), bytes = content(paths.front())](const Progress&) {
+                    writeFile(path, bytes);
+                },
+                [] {});
+        });
+    });
 }
 
-QList<QAction*> figureActions(QWidget* parent, const QString& name,
+QList<QAction*> figureActions(JobQueue& jobs, QWidget* parent, const QString& name,
                               const std::function<Figure()>& figure) {
     auto* save = new QAction(Text::tr("Save figure…"), parent);
     save->setObjectName("saveCharts");
-    QObject::connect(save, &QAction::triggered, parent, [=] {
-        askAndSave(parent, name, figureFileFilter(),
-                   [shown = figure()](const QString& path) { saveFigure(toPath(path), shown); });
+    QObject::connect(save, &QAction::triggered, parent, [=, &jobs] {
+        askAndSave(jobs, parent, name, figureFileFilter(),
+                   [shown = figure()](const auto& path) { return encodeFigure(path, shown); });
     });
 
     auto* copy = new QAction(Text::tr("Copy figure"), parent);
     copy->setObjectName("copyCharts");
-    QObject::connect(copy, &QAction::triggered, parent, [=] {
-        showingErrors(parent, [&] { QApplication::clipboard()->setImage(renderFigure(figure())); });
+    QObject::connect(copy, &QAction::triggered, parent, [=, &jobs] {
+        reportingErrors(jobs, copy->text(),
+                        [&] { QApplication::clipboard()->setImage(renderFigure(figure())); });
     });
     return {save, copy};
 }

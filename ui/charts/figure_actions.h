@@ -4,20 +4,25 @@
 
 #include <QList>
 
+#include <filesystem>
 #include <functional>
+#include <string>
 
 class QAction;
 class QWidget;
 
 namespace stainscope {
 
+class JobQueue;
+
 /// "Save figure…" and "Copy figure" for a widget's charts, which `figure` is asked for when needed.
 /// `name` is the file name to suggest, without an extension.
-QList<QAction*> figureActions(QWidget* parent, const QString& name,
+QList<QAction*> figureActions(JobQueue& jobs, QWidget* parent, const QString& name,
                               const std::function<Figure()>& figure);
 
-/// Asks for a file of one of the kinds in `filter`, and shows any Error that `save` throws.
-void askAndSave(QWidget* parent, const QString& name, const QString& filter,
-                const std::function<void(const QString& path)>& save);
+/// Asks for a file of a kind in `filter`, makes its `content` on this thread, and writes it in a
+/// job. The queue reports an Error from either.
+void askAndSave(JobQueue& jobs, QWidget* parent, const QString& name, const QString& filter,
+                const std::function<std::string(const std::filesystem::path&)>& content);
 
 } // namespace stainscope

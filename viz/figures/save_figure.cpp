@@ -74,7 +74,7 @@ QImage renderFigure(const Figure& figure, int dpi) {
     return image;
 }
 
-void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi) {
+std::string encodeFigure(const std::filesystem::path& path, const Figure& figure, int dpi) {
     const QString extension = toQString(path.extension()).toLower();
     QBuffer bytes;
     bytes.open(QIODevice::ReadWrite);
@@ -93,7 +93,11 @@ void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi
         throw Error("Cannot write {}: a figure's name ends in .png, .tif, .svg or .pdf.",
                     path.string());
     }
-    writeFile(path, std::string_view(bytes.data()));
+    return bytes.data().toStdString();
+}
+
+void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi) {
+    writeFile(path, encodeFigure(path, figure, dpi));
 }
 
 QString figureFileFilter() {

@@ -5,6 +5,7 @@
 #include <QImage>
 
 #include <filesystem>
+#include <string>
 
 namespace stainscope {
 
@@ -17,6 +18,9 @@ QImage renderFigure(const Figure& figure, int dpi = printDpi);
 /// Writes PNG or TIFF at `dpi`, SVG or PDF, as the extension says. The file is replaced whole or,
 /// with an Error, not at all. It names no user, machine or path.
 void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi = printDpi);
+
+/// What saveFigure() would write.
+std::string encodeFigure(const std::filesystem::path& path, const Figure& figure, int dpi = printDpi);
 
 /// For a file dialog.
 QString figureFileFilter();

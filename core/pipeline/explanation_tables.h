@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/io/table.h"
+#include "core/pipeline/cohort_summary.h"
+
+#include <map>
+#include <string>
+
+namespace stainscope {
+
+/// Tidy tables by name, each with a column `synthetic`. Those that a model cannot fill are absent.
+using ExplanationTables = std::map<std::string, ResultTable>;
+
+/// verdict, patches, stains, interactions, layers and edge-types.
+ExplanationTables caseTables(const Analysis& analysis, const CaseSlides& slides,
+                             const std::string& label);
+
+/// cases, statistics, stains, interactions, layers and edge-types.
+ExplanationTables cohortTables(const CohortSummary& cohort);
+
+} // namespace stainscope
