@@ -1,5 +1,7 @@
 #include "core/pipeline/cohort_summary.h"
 
+#include "core/cohort/model_store.h"
+
 #include <algorithm>
 #include <cmath>
 #include <exception>

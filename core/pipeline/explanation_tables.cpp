@@ -38,7 +38,8 @@ ResultTable::Cell layerCell(Measure measure, LayerChoice layer) {
 }
 
 /// A row for each case, layer and subject, and a column for each of `measures`.
-ResultTable measureTable(const CohortSummary& cohort, const std::vector<std::string>& subjectColumns,
+ResultTable measureTable(const CohortSummary& cohort,
+                         const std::vector<std::string>& subjectColumns,
                          const std::vector<Measure>& measures) {
     const Measure kind = measures.front();
     const bool byLayer = kind != Measure::LayerImportance;
@@ -120,12 +121,18 @@ ResultTable patchTable(const Analysis& analysis, const CaseSlides& slides) {
         const CasePoint centre = slide.aligned && slide.alignment.doubt().empty()
                                      ? slide.alignment.toCase(patch.centre())
                                      : CasePoint{missing, missing};
-        Row row{analysis.caseId,   number(node + 1),
-                number(slideIndex + 1), slide.entry.stain,
-                patch.x,           patch.y,
-                patch.width,       centre.x,
-                centre.y,          of(explanation.attention),
-                of(explanation.contribution), contributionClass};
+        Row row{analysis.caseId,
+                number(node + 1),
+                number(slideIndex + 1),
+                slide.entry.stain,
+                patch.x,
+                patch.y,
+                patch.width,
+                centre.x,
+                centre.y,
+                of(explanation.attention),
+                of(explanation.contribution),
+                contributionClass};
         for (const LayerExplanation& layer : explanation.layers)
             row.emplace_back(of(layer.score));
         table.rows.push_back(std::move(row));

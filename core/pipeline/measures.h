@@ -37,7 +37,7 @@ using LayerChoice = std::optional<std::size_t>;
 struct Subject {
     std::string name;
     /// The second stain of a pair.
-    std::string partner;
+    std::string partner = {};
     /// The position of `name` among its kind.
     std::size_t index = 0;
 };

@@ -46,7 +46,8 @@ void ChartFlow::arrange() {
     const int most = std::clamp(room / (widestChart_ * 3 / 4 + gap), 1, count);
     const int rows = (count + most - 1) / most;
     const int columns = (count + rows - 1) / rows;
-    const int width = std::clamp(room / columns - gap, std::min(widestChart_, 320), 2 * widestChart_);
+    const int width =
+        std::clamp(room / columns - gap, std::min(widestChart_, 320), 2 * widestChart_);
 
     int top = 0;
     int bottom = 0;

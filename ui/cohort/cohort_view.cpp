@@ -36,8 +36,8 @@ QString medianCase(std::vector<BoxChart::Sample> samples) {
 CohortView::CohortView(Document& document, QWidget* parent)
     : QWidget(parent), document_(document), page_(new QComboBox), layer_(new LayerBox),
       folds_(new QComboBox), refresh_(new QPushButton), progress_(new QProgressBar),
-      status_(paragraph({}, TextRole::Faint)), failures_(new QPlainTextEdit), charts_(new ChartFlow),
-      statistics_(new StatisticsTable) {
+      status_(paragraph({}, TextRole::Faint)), failures_(new QPlainTextEdit),
+      charts_(new ChartFlow), statistics_(new StatisticsTable) {
     setWindowTitle(tr("Cohort"));
     setAccessibleName(tr("Cohort"));
     status_->setObjectName("status");
@@ -135,7 +135,8 @@ void CohortView::compute() {
         Lane::Inference, tr("Explaining the cohort"), this,
         [project = document_.sharedProject(), model = document_.modelName(),
          runtime = document_.runtime(),
-         folds = folds_->currentIndex() == 0 ? Folds::HeldOut : Folds::All](const Progress& progress) {
+         folds =
+             folds_->currentIndex() == 0 ? Folds::HeldOut : Folds::All](const Progress& progress) {
             return summariseCohort(*project, model, runtime, folds, progress);
         },
         [this](CohortSummary cohort) {
@@ -224,7 +225,8 @@ void CohortView::follow(const Chart& chart, const ChartHit& hit) {
     } else if (const auto analysis = document_.analysis()) {
         const std::vector<std::string>& stains = analysis->explanation.stains;
         const auto inCase = [&](int stain) {
-            return static_cast<int>(std::ranges::find(stains, cohort_.stains.at(stain)) - stains.begin());
+            return static_cast<int>(std::ranges::find(stains, cohort_.stains.at(stain)) -
+                                    stains.begin());
         };
         const auto [first, second] = std::minmax({inCase(hit.series), inCase(hit.index)});
         if (second < std::ssize(stains))

@@ -32,10 +32,10 @@ BoxChart emptyBoxes(const CohortSummary& cohort, Measure measure) {
     const MeasureText text = describe(measure);
     BoxChart chart{.title = text.title, .axis = {text.axis}, .reference = text.reference};
     for (std::size_t label = 0; label < cohort.labels.size(); ++label)
-        chart.groups.push_back({groupName(cohort, label),
-                                cohort.labels[label].empty() ? QColor(Qt::gray)
-                                                             : classColour(static_cast<int>(label)),
-                                {}});
+        chart.groups.push_back(
+            {groupName(cohort, label),
+             cohort.labels[label].empty() ? QColor(Qt::gray) : classColour(static_cast<int>(label)),
+             {}});
     return chart;
 }
 

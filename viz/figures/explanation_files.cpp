@@ -87,11 +87,9 @@ std::vector<std::filesystem::path> writeAll(const std::string& prefix,
 
 } // namespace
 
-std::vector<std::filesystem::path> writeCaseExplanation(const Analysis& analysis,
-                                                        const CaseSlides& slides,
-                                                        const std::string& label,
-                                                        const ExplanationFormat& format,
-                                                        const Progress& progress) {
+std::vector<std::filesystem::path>
+writeCaseExplanation(const Analysis& analysis, const CaseSlides& slides, const std::string& label,
+                     const ExplanationFormat& format, const Progress& progress) {
     checkLayer(format.layer, analysis.explanation.layers.size());
     std::vector<NamedFigure> figures = tissueFigures(analysis, slides);
 

@@ -21,11 +21,9 @@ struct ExplanationFormat {
 // These write every figure and table that the model can fill, and return their paths. The files'
 // names are fixed, so they hold nothing of the user's. They run on the application's thread.
 
-std::vector<std::filesystem::path> writeCaseExplanation(const Analysis& analysis,
-                                                        const CaseSlides& slides,
-                                                        const std::string& label,
-                                                        const ExplanationFormat& format,
-                                                        const Progress& progress = {});
+std::vector<std::filesystem::path>
+writeCaseExplanation(const Analysis& analysis, const CaseSlides& slides, const std::string& label,
+                     const ExplanationFormat& format, const Progress& progress = {});
 
 std::vector<std::filesystem::path> writeCohortExplanation(const CohortSummary& cohort,
                                                           const ExplanationFormat& format,

@@ -20,7 +20,8 @@ QImage renderFigure(const Figure& figure, int dpi = printDpi);
 void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi = printDpi);
 
 /// What saveFigure() would write.
-std::string encodeFigure(const std::filesystem::path& path, const Figure& figure, int dpi = printDpi);
+std::string encodeFigure(const std::filesystem::path& path, const Figure& figure,
+                         int dpi = printDpi);
 
 /// For a file dialog.
 QString figureFileFilter();
