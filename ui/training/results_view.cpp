@@ -65,7 +65,7 @@ QLayout* ResultsView::makeCaseColumn() {
         return EvaluationCharts(evaluation_, card_->task.classes)
             .figure(QString::fromStdString(document_.modelName()), card_->synthetic);
     };
-    for (QAction* action : figureActions(this, "test-results", figure)) {
+    for (QAction* action : figureActions(document_.jobs(), this, "test-results", figure)) {
         auto* button = new QPushButton(action->text());
         button->setAutoDefault(false);
         connect(button, &QPushButton::clicked, action, &QAction::trigger);
