@@ -70,8 +70,8 @@ private Q_SLOTS:
             QVERIFY2(content.contains("ynthetic"), file.path().string().c_str());
             QVERIFY(!file.path().string().contains("Jane"));
             QVERIFY(!content.contains(scratch_.path().string()));
-            QCOMPARE(content.contains("Jane"), file.path().extension() == ".csv" &&
-                                                   file.path().stem() != "cohort-statistics");
+            QCOMPARE(content.contains("Jane Doe"), file.path().extension() == ".csv" &&
+                                                       file.path().stem() != "cohort-statistics");
         }
     }
 
