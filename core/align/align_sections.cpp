@@ -2,6 +2,7 @@
 
 #include "core/align/deformation.h"
 #include "core/align/fragments.h"
+#include "core/align/outline.h"
 
 #include <algorithm>
 #include <ranges>
@@ -35,12 +36,28 @@ std::vector<double> scalesToTry(const Section& reference, const Section& moving,
     return scales;
 }
 
+PoseFit fitByImages(const Fragment& whole, std::span<const double> scales,
+                    const Progress& progress) {
+    const PoseFit found =
+        findPose(whole.reference, whole.moving, scales, {}, progress.slice(0, 0.5));
+    if (found.isConvincing())
+        return found;
+    if (hasFragments(whole)) {
+        const PoseFit largest = fitLargestFragment(
+            whole, scales.first(std::min(scales.size(), 3UZ)), progress.slice(0.5, 1));
+        if (largest.isConvincing())
+            return largest;
+    }
+    return matchOutlines(whole.reference, whole.moving).value_or(found);
+}
+
 PoseFit fitWhole(const Fragment& whole, std::span<const double> scales, const Progress& progress) {
-    const PoseFit found = findPose(whole.reference, whole.moving, scales, {}, progress.slice(0, 0.7));
+    const PoseFit found = fitByImages(whole, scales, progress.slice(0, 0.7));
     // Ties on one fragment say nothing of where the others lie, but mirroring holds for all.
     const std::vector<Tie> together = tiesOfOneFragment(whole);
     const std::optional<bool> mirrored = showMirroring(together, whole.reference.size());
-    const bool isMirroringRight = mirrored.value_or(isMirrored(found.pose)) == isMirrored(found.pose);
+    const bool isMirroringRight =
+        mirrored.value_or(isMirrored(found.pose)) == isMirrored(found.pose);
     if (found.isConvincing() && isMirroringRight && hasFragments(whole))
         return found;
     return obeyTies(whole.reference, whole.moving, found, mirrored ? together : whole.ties, scales,
@@ -74,8 +91,8 @@ std::string doubtAbout(const std::vector<Fragment>& fragments, const std::vector
 /// Sections shrink and stretch, so a stated scale is overruled only if it is far off.
 double trueMppOf(const Section& reference, const Section& moving, const Fragment& fragment) {
     const double scale = fragment.fit.pose.scale();
-    const bool isOverruled = reference.mppIsGuess || moving.mppIsGuess ||
-                             std::abs(std::log(scale)) > std::log(1.2);
+    const bool isOverruled =
+        reference.mppIsGuess || moving.mppIsGuess || std::abs(std::log(scale)) > std::log(1.2);
     return isOverruled && isPlaced(fragment, true) ? moving.mpp / scale : moving.mpp;
 }
 

@@ -15,9 +15,9 @@ const Warp& nearestWarp(const std::vector<Piece>& pieces, Raster<float> Piece::*
                         CasePoint point) {
     if (pieces.size() == 1)
         return pieces.front().warp;
-    return std::ranges::min_element(pieces, {}, [&](const Piece& piece) {
-               return (piece.*distance).at(point);
-           })->warp;
+    return std::ranges::min_element(pieces, {},
+                                    [&](const Piece& piece) { return (piece.*distance).at(point); })
+        ->warp;
 }
 
 /// The turn that the displacement adds around `point`. It is taken over a wide span, so that a

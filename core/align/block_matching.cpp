@@ -91,8 +91,9 @@ std::optional<Match> Block::match(cv::Vec2d expected, double pull) const {
     const cv::Matx22d sharpness = withoutSaddle(
         {2 * at(0, 0) - at(1, 0) - at(-1, 0), twist, twist, 2 * at(0, 0) - at(0, 1) - at(0, -1)});
     const cv::Vec2d offset = (sharpness + cv::Matx22d::eye() * 0.005).solve(slope, cv::DECOMP_LU);
-    return Match{{best.x + std::clamp(offset[0], -1.0, 1.0), best.y + std::clamp(offset[1], -1.0, 1.0)},
-                 sharpness * (peak / (1.1 - peak * peak))};
+    return Match{
+        {best.x + std::clamp(offset[0], -1.0, 1.0), best.y + std::clamp(offset[1], -1.0, 1.0)},
+        sharpness * (peak / (1.1 - peak * peak))};
 }
 
 BlockMatcher::BlockMatcher(const Picture& reference, const Picture& moving, const Pose& pose,
@@ -100,8 +101,7 @@ BlockMatcher::BlockMatcher(const Picture& reference, const Picture& moving, cons
     : reference_(reference), moving_(moving), grid_(gridOver(reference, moving, pose, pixels)),
       blocksOnSmaller_(std::min(reference.area, moving.area / std::abs(pose.determinant())) /
                        (grid_.step * grid_.step)) {
-    const double toFirstPixel = -(cell - 1.0) / (2 * cell);
-    frame_ = {grid_.at(toFirstPixel, toFirstPixel), grid_.step / cell, grid_.size * cell};
+    frame_ = grid_.scaled(1.0 / cell);
     texture_ = textureOf(reference, frame_);
     energy_ = energyOf(texture_);
 }

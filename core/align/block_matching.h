@@ -51,6 +51,8 @@ public:
     /// fewer if the pictures have no more.
     BlockMatcher(const Picture& reference, const Picture& moving, const Pose& pose, double pixels);
 
+    [[nodiscard]] const Frame& frame() const { return frame_; }
+    /// One node a block.
     [[nodiscard]] const Frame& grid() const { return grid_; }
     [[nodiscard]] double step() const { return frame_.step; }
 

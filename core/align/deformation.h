@@ -12,12 +12,9 @@ struct Deformation {
     double errorMicrons = 0;
 };
 
-/// Adds a smooth displacement to the pose, from coarse detail to fine. Unless `fit` is convincing,
-/// the images are ignored and the displacement only closes the ties.
+/// Adds a smooth displacement to the pose, from coarse detail to fine. If `fit` has no basis in
+/// the images, they are ignored and the displacement only closes the ties.
 Deformation deform(const Picture& reference, const Picture& moving, const PoseFit& fit,
                    std::span<const Tie> ties, const Progress& progress);
-
-/// Smooths the field wherever it is steeper than Warp::steepestSlope.
-void limitSlope(Raster<cv::Vec2d>& displacement);
 
 } // namespace stainscope::align

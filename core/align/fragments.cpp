@@ -30,15 +30,6 @@ std::vector<cv::Mat1b> islandsOf(const Picture& picture) {
     return islands;
 }
 
-/// The pixels of `frame` that `lead` takes to the picture's tissue.
-cv::Mat1b footprint(const Picture& picture, const Frame& frame, const auto& lead) {
-    cv::Mat1b mask(frame.size);
-    for (int row = 0; row < mask.rows; ++row)
-        for (int column = 0; column < mask.cols; ++column)
-            mask(row, column) = picture.isTissue(lead(frame.at(column, row))) ? 255 : 0;
-    return mask;
-}
-
 Fragment reversed(Fragment fragment) {
     std::swap(fragment.reference, fragment.moving);
     fragment.fit.pose = fragment.fit.pose.inverse();
@@ -79,8 +70,8 @@ void place(std::vector<Fragment>& fragments, const Fragment& whole, const Progre
     const bool mirrored = isMirrored(whole.fit.pose);
     cv::Mat1b unclaimed = whole.moving.tissue.values.clone();
     const auto claim = [&](const Fragment& fragment) {
-        cv::Mat1b taken = footprint(fragment.reference, whole.moving.tissue.frame,
-                                    fragment.fit.pose.inverse());
+        cv::Mat1b taken =
+            footprint(fragment.reference, whole.moving.tissue.frame, fragment.fit.pose.inverse());
         cv::dilate(taken, taken, cv::Mat(), {-1, -1}, 2);
         unclaimed &= ~taken;
     };
@@ -96,7 +87,10 @@ void place(std::vector<Fragment>& fragments, const Fragment& whole, const Progre
     for (auto&& [index, fragment] : std::views::enumerate(fragments)) {
         if (fragment.fit.isConvincing() || !fragment.ties.empty())
             continue;
-        fragment.fit = {whole.fit.pose};
+        fragment.fit = whole.fit;
+        // Without the scale and the mirroring, a search is a waste of time.
+        if (!whole.fit.isConvincing() && whole.ties.empty())
+            continue;
         const Picture rest = partOf(whole.moving, unclaimed);
         if (rest.area < fragment.reference.area * scales[0] * scales[0] / 3)
             continue;
@@ -133,8 +127,8 @@ std::vector<Fragment> separateOnReference(const Fragment& whole,
     if (loose.size() < fragments.size()) {
         const Picture rest = partOf(whole.reference, staying);
         const PoseFit fit = refinePose(rest, whole.moving, whole.fit.pose);
-        loose.insert(loose.begin(), {rest, whole.moving,
-                                     fit.isConvincing() ? fit : PoseFit{whole.fit.pose}, stayingTies});
+        loose.insert(loose.begin(),
+                     {rest, whole.moving, fit.isConvincing() ? fit : whole.fit, stayingTies});
     }
     return loose;
 }
@@ -158,6 +152,16 @@ std::vector<Fragment> separateFragments(const Fragment& whole, const Progress& p
     return fragments;
 }
 
+PoseFit fitLargestFragment(const Fragment& whole, std::span<const double> scales,
+                           const Progress& progress) {
+    const std::vector<cv::Mat1b> onReference = islandsOf(whole.reference);
+    const std::vector<cv::Mat1b> onMoving = islandsOf(whole.moving);
+    if (onReference.size() >= onMoving.size())
+        return findPose(partOf(whole.reference, onReference.front()), whole.moving, scales, {},
+                        progress);
+    return findPose(whole.reference, partOf(whole.moving, onMoving.front()), scales, {}, progress);
+}
+
 std::vector<Tie> tiesOfOneFragment(const Fragment& whole) {
     const std::vector<cv::Mat1b> islands = islandsOf(whole.reference);
     if (islands.empty())
@@ -173,8 +177,7 @@ Piece pieceOf(const Fragment& fragment, const Warp& warp, const Fragment& whole)
                                                 : footprint(fragment.moving, frame, toMoving);
         return Raster<float>{frame, distanceTo(mask) * frame.step};
     };
-    return {warp,
-            distances(whole.reference, Pose{}, std::bind_front(&Warp::toMoving, warp)),
+    return {warp, distances(whole.reference, Pose{}, std::bind_front(&Warp::toMoving, warp)),
             distances(whole.moving, std::bind_front(&Warp::toReference, warp), Pose{})};
 }
 

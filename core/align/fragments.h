@@ -21,6 +21,10 @@ bool hasFragments(const Fragment& whole);
 /// Gives `whole` alone if all do.
 std::vector<Fragment> separateFragments(const Fragment& whole, const Progress& progress);
 
+/// For when every fragment went its own way, and no pose suits the whole. Needs hasFragments().
+PoseFit fitLargestFragment(const Fragment& whole, std::span<const double> scales,
+                           const Progress& progress);
+
 /// The ties of the fragment that has most of them.
 std::vector<Tie> tiesOfOneFragment(const Fragment& whole);
 

@@ -1,5 +1,7 @@
 #include "core/align/picture.h"
 
+#include "core/slide/image_mat.h"
+
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
@@ -38,14 +40,11 @@ CaseRect withMargin(const CaseRect& box) {
 /// The share of each pixel of `frame` that the mask gives one of `kinds`.
 cv::Mat1b coverage(const Section& section, std::initializer_list<Ground> kinds,
                    const Frame& frame) {
-    const QImage& ground = section.tissue.ground;
-    const cv::Mat1b classes(ground.height(), ground.width(), const_cast<uchar*>(ground.constBits()),
-                            ground.bytesPerLine());
     cv::Mat1b table(1, 256, uchar{0});
     for (const Ground kind : kinds)
         table(static_cast<int>(kind)) = 255;
     cv::Mat1b chosen;
-    cv::LUT(classes, table, chosen);
+    cv::LUT(asMat(section.tissue.ground), table, chosen);
     const SlideRect& area = section.tissue.area;
     const Frame own = Frame::over(inMicrons(area, section.mpp), frame.step);
     cv::resize(chosen, chosen, own.size, 0, 0, cv::INTER_AREA);
@@ -93,8 +92,8 @@ int quantile(const cv::Mat1b& grey, const cv::Mat1b& where, double share) {
 /// 0 on glass and ½ on typical tissue. It saturates, so that strong DAB and a pale counterstain
 /// both read as tissue.
 cv::Mat1f densityOf(cv::Mat1b grey, const cv::Mat1b& tissue, const cv::Mat1b& known) {
-    const bool isFluorescent = quantile(grey, known & ~tissue, 0.5) <
-                               std::min(64, quantile(grey, known & tissue, 0.5));
+    const bool isFluorescent =
+        quantile(grey, known & ~tissue, 0.5) < std::min(64, quantile(grey, known & tissue, 0.5));
     if (isFluorescent && cv::countNonZero(known & ~tissue) > 0)
         grey = 255 - grey;
     const double glass = quantile(grey, known, 0.97);
@@ -113,12 +112,11 @@ cv::Mat1f densityOf(cv::Mat1b grey, const cv::Mat1b& tissue, const cv::Mat1b& kn
 cv::Mat1b readGrey(const Section& section, const Frame& frame) {
     const CaseRect area = frame.area();
     const double mpp = section.mpp;
-    QImage image =
+    const QImage image =
         readRgb(section.slide, {area.x / mpp, area.y / mpp, area.width / mpp, area.height / mpp},
                 {frame.size.width, frame.size.height});
     cv::Mat1b grey;
-    cv::cvtColor(cv::Mat(frame.size, CV_8UC3, image.bits(), image.bytesPerLine()), grey,
-                 cv::COLOR_RGB2GRAY);
+    cv::cvtColor(asMat(image), grey, cv::COLOR_RGB2GRAY);
     return grey;
 }
 
@@ -145,9 +143,9 @@ cv::Mat2f sample(const Picture& picture, const Frame& frame, const Warp& warp) {
     if (warp.displacement.values.empty())
         return resampled(*level, frame, warp.pose);
 
-    cv::Mat2f places = resampled(Raster<cv::Vec2f>{warp.displacement.frame,
-                                                   warp.displacement.values / frame.step},
-                                 frame, {}, cv::BORDER_REPLICATE);
+    cv::Mat2f places =
+        resampled(Raster<cv::Vec2f>{warp.displacement.frame, warp.displacement.values / frame.step},
+                  frame, {}, cv::BORDER_REPLICATE);
     for (int row = 0; row < places.rows; ++row)
         for (int column = 0; column < places.cols; ++column)
             places(row, column) += cv::Vec2f(static_cast<float>(column), static_cast<float>(row));
@@ -183,11 +181,18 @@ Picture readPicture(const Section& section) {
     cv::erode(known > 250, known, cv::Mat());
     const cv::Mat1f density =
         densityOf(grey, coverage(section, {Ground::Tissue}, frame) > 127, known);
+    const Raster<uchar> tissue = solidTissue(section, maskFrame(box));
+    // So are marks on the glass, which may well be alike on all the slides of a batch.
+    const Raster<uchar> openGlass{tissue.frame, distanceTo(tissue.values) > 4};
+    cv::Mat1b marks =
+        (resampled(openGlass, frame, {}, cv::BORDER_REPLICATE) > 127) & (density > 0.2);
+    cv::dilate(marks, marks, cv::Mat());
+    known.setTo(0, marks);
     cv::Mat1f weight;
     known.convertTo(weight, CV_32F, 1.0 / 255);
     cv::Mat2f weighted;
     cv::merge(std::array<cv::Mat, 2>{density.mul(weight), weight}, weighted);
-    return pictureOf({frame, weighted}, solidTissue(section, maskFrame(box)));
+    return pictureOf({frame, weighted}, tissue);
 }
 
 cv::Mat1f distanceTo(const cv::Mat1b& mask) {

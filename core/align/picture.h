@@ -30,6 +30,15 @@ Picture readPicture(const Section& section);
 /// The tissue in `chosen`, a mask like `whole.tissue`, with the glass that is nearest to it.
 Picture partOf(const Picture& whole, const cv::Mat1b& chosen);
 
+/// The pixels of `frame` that `lead` takes to the picture's tissue.
+cv::Mat1b footprint(const Picture& picture, const Frame& frame, const auto& lead) {
+    cv::Mat1b mask(frame.size);
+    for (int row = 0; row < mask.rows; ++row)
+        for (int column = 0; column < mask.cols; ++column)
+            mask(row, column) = picture.isTissue(lead(frame.at(column, row))) ? 255 : 0;
+    return mask;
+}
+
 /// In pixels, to the nearest that is set in `mask`.
 cv::Mat1f distanceTo(const cv::Mat1b& mask);
 

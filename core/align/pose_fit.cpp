@@ -1,6 +1,7 @@
 #include "core/align/pose_fit.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace stainscope::align {
 
@@ -11,16 +12,19 @@ constexpr double mostScaling = 1.25;
 constexpr double mostSqueeze = 1.35;
 
 /// The affine change that the blocks ask for, by least squares that give up on outliers.
-Pose correction(const BlockMatcher& matcher, const std::vector<Block>& blocks, double size) {
+Pose correction(const BlockMatcher& matcher, const std::vector<Block>& blocks) {
     struct Observation {
         cv::Matx<double, 2, 6> design;
         Match match;
     };
-    const CasePoint centre = matcher.grid().area().centre();
+    const CaseRect area = matcher.grid().area();
+    const CasePoint centre = area.centre();
+    const double size = std::sqrt(area.width * area.height);
     std::vector<Observation> observations;
     for (const Block& block : blocks)
         if (const std::optional<Match> match = block.match({}, 0.004)) {
-            const auto [x, y] = (matcher.grid().at(block.node.x, block.node.y) - centre) * (1 / size);
+            const auto [x, y] =
+                (matcher.grid().at(block.node.x, block.node.y) - centre) * (1 / size);
             // Shift, scale, turn, and the two kinds of shear.
             observations.push_back({{1, 0, x, -y, x, y, 0, 1, y, x, -y, x}, *match});
         }
@@ -39,7 +43,7 @@ Pose correction(const BlockMatcher& matcher, const std::vector<Block>& blocks, d
         change = normal.solve(target, cv::DECOMP_CHOLESKY);
     }
     change *= matcher.step() / size;
-    Pose pose{1 + change[2] + change[4], change[5] - change[3], 0,
+    Pose pose{1 + change[2] + change[4], change[5] - change[3],     0,
               change[5] + change[3],     1 + change[2] - change[4], 0};
     const CasePoint shift = centre + CasePoint{change[0], change[1]} * size - pose(centre);
     pose.dx = shift.x;
@@ -64,15 +68,14 @@ const PoseFit& better(const PoseFit& first, const PoseFit& second) {
 
 } // namespace
 
-bool PoseFit::isConvincing() const {
-    return evidence.agreement > 0.4 && evidence.significance > 7;
+Pose improvePose(const BlockMatcher& matcher, const Pose& pose) {
+    return correction(matcher, matcher.compare({pose})).then(pose);
 }
 
 PoseFit refinePose(const Picture& reference, const Picture& moving, const Pose& start) {
-    const double size = commonSize(reference, moving, start.scale());
     Pose pose = start;
     const auto improve = [&](const BlockMatcher& matcher) {
-        const Pose next = correction(matcher, matcher.compare({pose}), size).then(pose);
+        const Pose next = improvePose(matcher, pose);
         if (isWithinBounds(next, start))
             pose = next;
     };
@@ -81,7 +84,11 @@ PoseFit refinePose(const Picture& reference, const Picture& moving, const Pose& 
     improve(coarse);
     const BlockMatcher fine(reference, moving, pose, 128);
     improve(fine);
-    return {pose, fine.evidence(fine.compare({pose}))};
+    const Evidence evidence = fine.evidence(fine.compare({pose}));
+    // Both are far above chance, because the best of many fitted poses is being judged, and like
+    // outlines alone make up to a third of the blocks agree.
+    const bool isShared = evidence.agreement > 0.4 && evidence.significance > 9;
+    return {pose, isShared ? Basis::Structure : Basis::None, evidence};
 }
 
 PoseFit findPose(const Picture& reference, const Picture& moving, std::span<const double> scales,
@@ -90,8 +97,11 @@ PoseFit findPose(const Picture& reference, const Picture& moving, std::span<cons
     for (std::size_t index = 0; index < scales.size() && !(best && best->isConvincing()); ++index) {
         progress.step(index, scales.size()).report(0);
         limits.scale = scales[index];
-        for (const Pose& pose : searchPoses(reference, moving, limits)) {
+        const int tries = index == 0 ? 5 : 2;
+        for (const Pose& pose : searchPoses(reference, moving, limits) | std::views::take(tries)) {
             const PoseFit fit = refinePose(reference, moving, pose);
+            if (fit.isConvincing() && fit.evidence.agreement > 0.75)
+                return fit;
             best = better(best.value_or(fit), fit);
         }
     }
@@ -124,8 +134,8 @@ PoseFit obeyTies(const Picture& reference, const Picture& moving, const PoseFit&
     }
     if (unrefined && ties.size() > 2)
         return *unrefined;
-    const PoseFit anchored =
-        findPose(reference, moving, scales, {.mirrored = mirrored, .anchor = meanOf(ties)}, progress);
+    const PoseFit anchored = findPose(reference, moving, scales,
+                                      {.mirrored = mirrored, .anchor = meanOf(ties)}, progress);
     return obeys(anchored) ? anchored : unrefined.value_or(PoseFit{anchored.pose});
 }
 

@@ -8,13 +8,19 @@
 
 namespace stainscope::align {
 
+/// What in the images rules out that a pose fits by chance.
+enum class Basis { None, Outline, Structure };
+
 struct PoseFit {
     Pose pose;
+    Basis basis = Basis::None;
     Evidence evidence{};
 
-    /// Whether chance, or a like outline alone, is ruled out.
-    [[nodiscard]] bool isConvincing() const;
+    [[nodiscard]] bool isConvincing() const { return basis != Basis::None; }
 };
+
+/// The pose after one affine step towards what the matcher's blocks ask for.
+Pose improvePose(const BlockMatcher& matcher, const Pose& pose);
 
 /// Improves a pose that is nearly right to an affine one, bounded in scale and shear.
 PoseFit refinePose(const Picture& reference, const Picture& moving, const Pose& start);

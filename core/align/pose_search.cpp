@@ -9,7 +9,6 @@ namespace stainscope::align {
 
 namespace {
 
-constexpr double pixelsToSize = 52;
 constexpr double longestSide = 300;
 constexpr std::size_t posesKept = 5;
 
@@ -22,9 +21,9 @@ struct Candidate {
 class Correlator {
 public:
     /// `scale` leads from the larger's micrometres to the smaller's.
-    Correlator(const Picture& larger, const Picture& smaller, double scale)
+    Correlator(const Picture& larger, const Picture& smaller, double scale, double pixels)
         : scale_(scale), pivot_(smaller.box.centre()) {
-        const double step = std::max(smaller.size() / scale / pixelsToSize,
+        const double step = std::max(smaller.size() / scale / pixels,
                                      std::max(larger.box.width, larger.box.height) / longestSide);
         frame_ = Frame::over(larger.box, step);
         const Frame own = Frame::over(smaller.box, step * scale);
@@ -49,9 +48,9 @@ public:
 
     [[nodiscard]] Candidate bestAt(double angle, bool mirrored, std::optional<Tie> anchor) const {
         const int middle = turnedSide_ / 2;
-        const Pose map = similarity(angle, frame_.step * scale_, mirrored,
-                                    {1.0 * middle, 1.0 * middle}, pivot_)
-                             .then(patch_.frame.toGlass().inverse());
+        const Pose map =
+            similarity(angle, frame_.step * scale_, mirrored, {1.0 * middle, 1.0 * middle}, pivot_)
+                .then(patch_.frame.toGlass().inverse());
         cv::Mat1f scores = cv::Mat1f::zeros(spectrum_.size());
         cv::Mat1f turned = scores(cv::Rect(0, 0, turnedSide_, turnedSide_));
         cv::warpAffine(patch_.values, turned,
@@ -104,7 +103,7 @@ private:
 
 std::vector<Pose> searchLarger(const Picture& larger, const Picture& smaller,
                                const SearchLimits& limits) {
-    const Correlator correlator(larger, smaller, limits.scale);
+    const Correlator correlator(larger, smaller, limits.scale, limits.pixels);
     const double angleStep = 2 * std::numbers::pi / correlator.angleCount();
     std::vector<Candidate> candidates;
     for (const bool mirrored : {false, true})
@@ -135,7 +134,8 @@ std::vector<Pose> searchPoses(const Picture& reference, const Picture& moving,
         return searchLarger(reference, moving, limits);
     const auto swapped = [](const Tie& tie) { return Tie{tie.onMoving, tie.onReference}; };
     std::vector<Pose> poses = searchLarger(
-        moving, reference, {1 / limits.scale, limits.mirrored, limits.anchor.transform(swapped)});
+        moving, reference,
+        {1 / limits.scale, limits.mirrored, limits.anchor.transform(swapped), limits.pixels});
     std::ranges::transform(poses, poses.begin(), &Pose::inverse);
     return poses;
 }

@@ -14,6 +14,8 @@ struct SearchLimits {
     std::optional<bool> mirrored{};
     /// A tie that poses must nearly close.
     std::optional<Tie> anchor{};
+    /// Pixels to the smaller section's size.
+    double pixels = 52;
 };
 
 /// Tries every angle and shift at low resolution. Gives the few best distinct poses, best first.

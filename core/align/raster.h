@@ -62,6 +62,13 @@ struct Frame {
     [[nodiscard]] cv::Point2d pixelOf(CasePoint point) const {
         return {(point.x - origin.x) / step, (point.y - origin.y) / step};
     }
+    /// The same area in pixels `factor` times as wide.
+    [[nodiscard]] Frame scaled(double factor) const {
+        const double first = (factor - 1) / 2;
+        return {at(first, first),
+                step * factor,
+                {cvRound(size.width / factor), cvRound(size.height / factor)}};
+    }
     [[nodiscard]] Frame padded(int pixels) const {
         return {at(-pixels, -pixels), step, size + cv::Size(2 * pixels, 2 * pixels)};
     }
