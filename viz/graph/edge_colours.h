@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/nn/explanation.h"
+
+#include <QColor>
+#include <QString>
+
+#include <array>
+
+namespace stainscope {
+
+constexpr std::array edgeTypes{EdgeType::Region, EdgeType::Feature, EdgeType::Both};
+
+/// Red, blue and purple as in the paper, but of three lightnesses, for the colour-blind.
+QColor edgeColour(EdgeType type);
+QString edgeTypeName(EdgeType type);
+
+} // namespace stainscope

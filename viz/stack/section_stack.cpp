@@ -1,0 +1,114 @@
+#include "viz/stack/section_stack.h"
+
+#include "viz/view/colours.h"
+#include "viz/view/scene.h"
+#include "viz/view/shapes.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <ranges>
+
+namespace stainscope {
+namespace {
+
+constexpr double pictureSide = 900;
+
+CaseRect areaAround(const CaseSlides& slides, const CasePatches& patches) {
+    const Scene scene{.slides = slides, .patches = std::make_shared<CasePatches>(patches)};
+    std::vector<CasePoint> outline;
+    for (std::size_t slide = 0; slide < slides.slides.size(); ++slide)
+        outline.append_range(tissueOutline(scene, slide));
+    const CaseRect box = outline.empty() ? CaseRect{0, 0, 1, 1} : boxAround(outline);
+    const double margin = 0.04 * std::max(box.width, box.height);
+    return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 3 * margin};
+}
+
+void paintAligned(QImage& picture, const CaseSlide& slide, const CaseRect& area) {
+    const double step = area.width / picture.width();
+    // A fragment that moved on its own may lie anywhere, so all of the slide is read.
+    const SlideRect whole = slide.slide->info().bounds;
+    const double pixelsAStep = step / slide.alignment.rigidNear(area.centre()).scale();
+    const double shrink = std::max({1.0, pixelsAStep, std::max(whole.width, whole.height) / 4000});
+    const QImage source = readRgb(*slide.slide, whole,
+                                  QSize(qCeil(whole.width / shrink), qCeil(whole.height / shrink)))
+                              .convertToFormat(QImage::Format_RGB32);
+    for (int row = 0; row < picture.height(); ++row) {
+        auto* pixels = reinterpret_cast<QRgb*>(picture.scanLine(row));
+        for (int column = 0; column < picture.width(); ++column) {
+            const SlidePoint point = slide.alignment.toSlide(
+                {area.x + (column + 0.5) * step, area.y + (row + 0.5) * step});
+            if (whole.contains(point) &&
+                (!slide.tissue || slide.tissue->tissueShare({point.x, point.y, 1, 1}) > 0.5))
+                pixels[column] = source.pixel(
+                    static_cast<int>((point.x - whole.x) / whole.width * source.width()),
+                    static_cast<int>((point.y - whole.y) / whole.height * source.height()));
+        }
+    }
+}
+
+QImage pictureOf(const CaseSlide& slide, const CaseRect& area) {
+    const double step = std::max(area.width, area.height) / pictureSide;
+    QImage picture(qCeil(area.width / step), qCeil(area.height / step), QImage::Format_ARGB32);
+    picture.fill(0x00FFFFFF);
+    if (slide.slide)
+        paintAligned(picture, slide, area);
+
+    QPainter painter(&picture);
+    const QColor colour = stainColour(slide.entry.stain);
+    painter.setPen(QPen(colour, 6));
+    painter.drawRect(picture.rect());
+    QFont font = painter.font();
+    font.setPixelSize(44);
+    font.setBold(true);
+    painter.setFont(font);
+    const QString name = QString::fromStdString(slide.entry.stain);
+    const QRect label(0, picture.height() - 60, painter.fontMetrics().horizontalAdvance(name) + 36,
+                      60);
+    painter.fillRect(label, colour);
+    painter.setPen(qGray(colour.rgb()) > 150 ? Qt::black : Qt::white);
+    painter.drawText(label, Qt::AlignCenter, name);
+    painter.end();
+    return picture.convertToFormat(QImage::Format_RGBA8888);
+}
+
+} // namespace
+
+StackPoint SectionStack::place(CasePoint point, std::size_t slide) const {
+    const double spacing = 0.4 * std::sqrt(area.width * area.height);
+    return {point.x, -point.y, -spacing * static_cast<double>(slide)};
+}
+
+std::optional<std::size_t> SectionStack::pick(StackPoint near, StackPoint far) const {
+    std::optional<std::size_t> first;
+    double nearest = 1;
+    for (std::size_t slide = 0; slide < patches.grids.size(); ++slide) {
+        const double along = (place({}, slide)[2] - near[2]) / (far[2] - near[2]);
+        if (std::isnan(along) || along < 0 || along > nearest)
+            continue;
+        const CasePoint hit{std::lerp(near[0], far[0], along), -std::lerp(near[1], far[1], along)};
+        if (const auto patch =
+                patches.grids[slide].patchAt(slides.slides[slide].alignment.toSlide(hit))) {
+            first = patches.firstNode(slide) + *patch;
+            nearest = along;
+        }
+    }
+    return first;
+}
+
+SectionStack stackSections(CaseSlides slides, CasePatches patches, const Progress& progress) {
+    const CaseRect area = areaAround(slides, patches);
+    SectionStack stack{.slides = std::move(slides), .patches = std::move(patches), .area = area};
+    for (std::size_t index = 0; index < stack.patches.grids.size(); ++index) {
+        progress.step(index, stack.patches.grids.size()).report(0);
+        const CaseSlide& slide = stack.slides.slides.at(index);
+        stack.pictures.push_back(pictureOf(slide, area));
+        const PatchGrid& grid = stack.patches.grids[index];
+        for (std::size_t patch = 0; patch < grid.corners.size(); ++patch)
+            stack.nodes.push_back(
+                stack.place(slide.alignment.toCase(grid.patch(patch).centre()), index));
+    }
+    return stack;
+}
+
+} // namespace stainscope
