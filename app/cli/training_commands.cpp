@@ -41,8 +41,9 @@ void addSharedOptions(CLI::App& command, Options& options) {
     command.add_option("--preset", options.preset, namesOf(nn::presets()));
     command.add_option("--fold-column", request.foldColumn,
                        "Each value of this column is the test set once");
-    command.add_option("--group-column", request.groupColumn,
-                       "Keep each value of this column, such as a site, on one side of every split");
+    command.add_option(
+        "--group-column", request.groupColumn,
+        "Keep each value of this column, such as a site, on one side of every split");
     command.add_option("--folds", request.foldCount, "Validation folds outside a test set")
         ->capture_default_str();
     command.add_option("--networks", request.networksPerTestSet,
@@ -64,12 +65,17 @@ void addSharedOptions(CLI::App& command, Options& options) {
                      "Join slides by their raw positions, not by the alignment");
 }
 
-void announce(Console& console, const TrainingPlan& plan) {
+void announce(Console& console, const Project& project, TrainingPlan& plan) {
     std::vector<std::string> counts;
     for (std::size_t c = 0; c < plan.classes.size(); ++c)
         counts.push_back(std::format("{} {}", plan.classCounts[c], plan.classes[c]));
     if (!counts.empty())
         console.message(std::format("{} patients: {}.", plan.caseIds.size(), listBriefly(counts)));
+    if (plan.problems.empty()) {
+        const CohortSurvey survey = surveyCohort(project, plan.caseIds);
+        plan.problems = survey.problems;
+        plan.notes.insert(plan.notes.end(), survey.notes.begin(), survey.notes.end());
+    }
     for (const std::string& note : plan.notes)
         console.message(note);
     plan.requireNoProblems();
@@ -102,9 +108,9 @@ void train(Program& program, Options options) {
     const Project project = loadProject(options.project);
     TrainingRequest& request = options.request;
     request.settings = chooseSettings(options.architecture, options.preset, options.choices);
-    const TrainingPlan plan = planTraining(project, request);
+    TrainingPlan plan = planTraining(project, request);
     Console& console = program.console;
-    announce(console, plan);
+    announce(console, project, plan);
 
     const ModelCard card = trainModel(project, request, program.runtime(), console.progress(),
                                       epochPrinter(console, plan.splits.size()));
@@ -116,12 +122,13 @@ void train(Program& program, Options options) {
                    {"settings", card.settings},
                    {"synthetic", card.synthetic},
                    {"notes", plan.notes}});
-    console.message(std::format("Saved the model \"{}\". {}", request.modelName,
-                                describeColumns(evaluation)));
+    console.message(
+        std::format("Saved the model \"{}\". {}", request.modelName, describeColumns(evaluation)));
     console.result(result, metricsTable(evaluation));
     if (!options.plots.empty())
-        saveFigure(options.plots, EvaluationCharts(evaluation, plan.classes)
-                                      .figure(QString::fromStdString(request.modelName), card.synthetic));
+        saveFigure(options.plots,
+                   EvaluationCharts(evaluation, plan.classes)
+                       .figure(QString::fromStdString(request.modelName), card.synthetic));
 }
 
 void compare(Program& program, Options options) {
@@ -129,17 +136,17 @@ void compare(Program& program, Options options) {
     const auto contenders =
         pickContenders(allContenders(options.preset, options.choices), options.only);
     options.request.settings.seed = options.choices.seed;
-    const TrainingPlan plan = planSplits(project, options.request);
+    TrainingPlan plan = planSplits(project, options.request);
     Console& console = program.console;
-    announce(console, plan);
+    announce(console, project, plan);
 
     const auto rows = compareModels(
         project, plan, contenders, program.runtime(), console.progress(),
         [&](const ComparisonRow& row) {
-            console.message(std::format(
-                "{}: {}", row.contender.title,
-                row.evaluation ? "AUC " + formatMean(row.evaluation->test[Metric::Auc])
-                               : row.problem));
+            console.message(std::format("{}: {}", row.contender.title,
+                                        row.evaluation
+                                            ? "AUC " + formatMean(row.evaluation->test[Metric::Auc])
+                                            : row.problem));
         });
     auto result = nlohmann::json::array();
     for (const auto& [contender, evaluation, problem, difference] : rows) {
@@ -168,8 +175,9 @@ void addTrainingCommands(Program& program) {
     trainCommand.add_option("--name", options->request.modelName, "The new model's name")
         ->required();
     trainCommand.add_option("--architecture", options->architecture, namesOf(nn::architectures()));
-    trainCommand.add_option("--plots", options->plots,
-                            "Draw the test results in this PNG, TIFF, SVG or PDF file")
+    trainCommand
+        .add_option("--plots", options->plots,
+                    "Draw the test results in this PNG, TIFF, SVG or PDF file")
         ->check([](const std::string& name) {
             // Better now than after hours of training.
             const QString extension = toQString(std::filesystem::path(name).extension()).toLower();

@@ -111,8 +111,9 @@ std::vector<ComparisonRow> compareModels(const Project& project, const TrainingP
     for (const Contender& contender : contenders) {
         ComparisonRow row{.contender = contender};
         try {
-            row.evaluation = evaluateContender(project, cohort, contender, runtime.device,
-                                               cohort.remaining.step(rows.size(), contenders.size()));
+            row.evaluation =
+                evaluateContender(project, cohort, contender, runtime.device,
+                                  cohort.remaining.step(rows.size(), contenders.size()));
         } catch (const Error& error) {
             row.problem = error.what();
         }
@@ -157,11 +158,10 @@ ResultTable comparisonDetails(const std::vector<ComparisonRow>& rows) {
             constexpr double none = std::numeric_limits<double>::quiet_NaN();
             const Estimate paired =
                 difference ? (*difference)[metric] : Estimate{none, none, none, none};
-            table.rows.push_back({contender.name,
-                                  kindName(contender.kind),
-                                  std::string(key), test.mean, test.se, test.low, test.high,
-                                  ensemble.mean, ensemble.low, ensemble.high, paired.mean,
-                                  paired.low, paired.high});
+            table.rows.push_back({contender.name, kindName(contender.kind), std::string(key),
+                                  test.mean, test.se, test.low, test.high, ensemble.mean,
+                                  ensemble.low, ensemble.high, paired.mean, paired.low,
+                                  paired.high});
         }
     }
     return table;

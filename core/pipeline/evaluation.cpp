@@ -107,8 +107,10 @@ void to_json(nlohmann::json& json, const ByMetric<Estimate>& estimates) {
     };
     for (const MetricName& name : metricNames) {
         const auto& [mean, se, low, high] = estimates[name.metric];
-        json[name.key] = {
-            {"mean", number(mean)}, {"se", number(se)}, {"low", number(low)}, {"high", number(high)}};
+        json[name.key] = {{"mean", number(mean)},
+                          {"se", number(se)},
+                          {"low", number(low)},
+                          {"high", number(high)}};
     }
 }
 
@@ -157,7 +159,8 @@ std::string formatInterval(const Estimate& estimate) {
 }
 
 ResultTable metricsTable(const Evaluation& evaluation) {
-    ResultTable table{.header = {"Metric", "Mean ± SE", "95% interval", "Ensemble", "95% interval"}};
+    ResultTable table{
+        .header = {"Metric", "Mean ± SE", "95% interval", "Ensemble", "95% interval"}};
     for (const auto& [metric, key, title] : metricNames)
         table.rows.push_back({std::string(title), formatMean(evaluation.test[metric]),
                               formatInterval(evaluation.test[metric]),

@@ -17,8 +17,9 @@ void runSideBySide(std::size_t count, int threadCount, const Progress& progress,
     const auto work = [&] {
         try {
             for (std::size_t i = next++; i < count && !stop.stop_requested(); i = next++) {
-                task(i, Progress([&](double fraction, std::string_view) { fractions[i] = fraction; },
-                                 stop.get_token()));
+                task(i,
+                     Progress([&](double fraction, std::string_view) { fractions[i] = fraction; },
+                              stop.get_token()));
                 fractions[i] = 1;
             }
         } catch (...) {

@@ -39,12 +39,46 @@ nn::CaseFeatures embedCase(Embedder& embedder, const std::string& caseId,
     }
 }
 
+/// A slide that two patients hold is a mistake, and could be both learnt and tested on. One that
+/// turns up more often is a blank that stands in for missing slides, and is nobody's own.
+void judgeSharedSlides(const std::vector<std::string>& caseIds, CohortSurvey& survey) {
+    std::map<std::string, std::vector<std::string>> holders;
+    for (std::size_t i = 0; i < caseIds.size(); ++i)
+        for (const std::string& fingerprint : survey.fingerprints[i])
+            holders[fingerprint].push_back(caseIds[i]);
+
+    std::set<std::string> problems;
+    std::vector<std::string> withBlanks;
+    for (std::size_t i = 0; i < caseIds.size(); ++i) {
+        std::vector<std::string>& own = survey.fingerprints[i];
+        const std::size_t blanks = std::erase_if(own, [&](const std::string& fingerprint) {
+            const auto& ids = holders[fingerprint];
+            if (ids.size() == 2 && ids.front() != ids.back())
+                problems.insert(std::format(
+                    "Cases {} and {} hold the same slide, which could then be both learnt and "
+                    "tested on. Remove it from one of them.",
+                    ids.front(), ids.back()));
+            return ids.size() > 2 && ids.front() != ids.back();
+        });
+        if (blanks > 0 && own.empty())
+            problems.insert(std::format(
+                "Other cases hold every slide of case {}. Remove it, or its label.", caseIds[i]));
+        else if (blanks > 0)
+            withBlanks.push_back(caseIds[i]);
+    }
+    survey.problems.insert(survey.problems.end(), problems.begin(), problems.end());
+    if (!withBlanks.empty())
+        survey.notes.push_back(std::format(
+            "Cases {} hold identical slides. These are taken for blanks that stand in for missing "
+            "ones; if they show tissue, remove them.",
+            listBriefly(withBlanks)));
+}
+
 } // namespace
 
 CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>& caseIds,
                           const Progress& progress) {
     CohortSurvey survey;
-    std::map<std::string, std::string> owners;
     for (std::size_t i = 0; i < caseIds.size(); ++i) {
         const std::string& id = caseIds[i];
         progress.step(i, caseIds.size()).report(0, "Checking the slides");
@@ -61,13 +95,9 @@ CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>
                                                       slide.entry.path.filename().string()));
             survey.synthetic = survey.synthetic || (slide.slide && slide.slide->info().synthetic);
             fingerprints.push_back(slide.fingerprint);
-            if (const auto& owner = owners.emplace(slide.fingerprint, id).first->second; owner != id)
-                survey.problems.push_back(std::format(
-                    "Cases {} and {} hold the same {} slide, which could then be both learnt and "
-                    "tested on. Remove one of them, or its label.",
-                    owner, id, slide.entry.stain));
         }
     }
+    judgeSharedSlides(caseIds, survey);
     if (const std::size_t count = survey.problems.size(); count > maxProblemsListed) {
         survey.problems.resize(maxProblemsListed);
         survey.problems.push_back(std::format("There are {} such problems in all.", count));
@@ -117,7 +147,8 @@ TrainingCohort gatherCohort(const Project& project, TrainingPlan plan, const Run
 
 std::vector<std::string> findMembers(const Project& project, const ModelCard& card,
                                      const Progress& progress) {
-    const auto ids = project.cases | std::views::transform(&Case::id) | std::ranges::to<std::vector>();
+    const auto ids =
+        project.cases | std::views::transform(&Case::id) | std::ranges::to<std::vector>();
     const CohortSurvey survey = surveyCohort(project, ids, progress);
     std::map<std::string, std::string> owners;
     for (std::size_t i = 0; i < ids.size(); ++i)

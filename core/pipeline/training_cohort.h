@@ -13,12 +13,13 @@ namespace stainscope {
 
 /// What opening the slides of some cases shows, without computing anything.
 struct CohortSurvey {
-    /// By case.
+    /// By case, without the blanks that many cases share.
     std::vector<std::vector<std::string>> fingerprints;
     bool synthetic = false;
     std::size_t unpreparedCases = 0;
     /// Slides that cannot be analysed, and slides that two patients share.
     std::vector<std::string> problems;
+    std::vector<std::string> notes;
 };
 
 CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>& caseIds,

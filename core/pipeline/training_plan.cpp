@@ -101,8 +101,8 @@ private:
                        classes[c], plan_.classCounts[c], folds, folds + 1);
             for (const std::string& earlier : classes | std::views::take(c))
                 if (folded(earlier) == folded(classes[c]))
-                    plan_.notes.push_back(std::format(
-                        R"("{}" and "{}" are taken for two classes.)", earlier, classes[c]));
+                    plan_.notes.push_back(std::format(R"("{}" and "{}" are taken for two classes.)",
+                                                      earlier, classes[c]));
         }
     }
 

@@ -69,11 +69,14 @@ std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensem
         const Patients& test = plan.splits[first].test;
         for (std::size_t i = 0; i < test.size(); ++i) {
             progress.step(testSet, plan.testSetCount()).step(i, test.size()).report(0, "Testing");
-            auto [probabilities, byNetwork] = ensemble.predict(cohort.dataset.load(test[i]), networks);
+            auto [probabilities, byNetwork] =
+                ensemble.predict(cohort.dataset.load(test[i]), networks);
             if (!std::ranges::all_of(probabilities, [](float p) { return std::isfinite(p); }))
                 throw Error("The model's answer for case {} is not a number. Check its features.",
                             plan.caseIds[test[i]]);
-            cases.push_back({test[i], testSet, {plan.labels[test[i]], std::move(probabilities)},
+            cases.push_back({test[i],
+                             testSet,
+                             {plan.labels[test[i]], std::move(probabilities)},
                              std::move(byNetwork)});
         }
     }
@@ -100,8 +103,7 @@ std::optional<Evaluation> storedEvaluation(const Project& project, const Trainin
 TrainingRun::TrainingRun(const Project& project, const TrainingCohort& cohort,
                          nn::Settings settings)
     : cohort_(cohort), settings_(std::move(settings)),
-      folder_(workFolder(project, cohort, settings_)),
-      lock_(toQString(folder_) + ".lock") {
+      folder_(workFolder(project, cohort, settings_)), lock_(toQString(folder_) + ".lock") {
     makeFolder(folder_);
     // A run may take days, so a lock is stale only when its program has died.
     lock_.setStaleLockTime(0);

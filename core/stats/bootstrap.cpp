@@ -68,7 +68,8 @@ Samples sampleMetrics(std::span<Scoring> scorings, std::span<Scoring> baselines,
         const auto baseline =
             baselines.empty() ? ByMetric<double>() : measureWeighted(baselines[i], weights);
         for (const MetricName& name : metricNames)
-            if (const double value = values[name.metric] - baseline[name.metric]; !std::isnan(value))
+            if (const double value = values[name.metric] - baseline[name.metric];
+                !std::isnan(value))
                 samples[name.metric].push_back(value);
     }
     return samples;

@@ -52,8 +52,8 @@ void ComparisonDialog::listContenders() {
     contenders_->clear();
     // Only the edges decide who takes part, and unlike the numbers they cannot be out of range.
     const SettingChoices choices = options().choices();
-    for (const Contender& contender :
-         allContenders(options().presetName(), {.edges = choices.edges, .unaligned = choices.unaligned})) {
+    for (const Contender& contender : allContenders(
+             options().presetName(), {.edges = choices.edges, .unaligned = choices.unaligned})) {
         const QString name = QString::fromStdString(contender.name);
         auto* item = new QListWidgetItem(QString::fromStdString(contender.title), contenders_);
         item->setData(Qt::UserRole, name);
@@ -64,7 +64,8 @@ void ComparisonDialog::listContenders() {
 std::vector<Contender> ComparisonDialog::ticked() const {
     std::vector<Contender> all = allContenders(options().presetName(), options().choices());
     std::erase_if(all, [&](const Contender& contender) {
-        const auto found = contenders_->findItems(QString::fromStdString(contender.title), Qt::MatchExactly);
+        const auto found =
+            contenders_->findItems(QString::fromStdString(contender.title), Qt::MatchExactly);
         return found.isEmpty() || found.front()->checkState() == Qt::Unchecked;
     });
     return all;

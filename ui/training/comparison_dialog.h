@@ -2,7 +2,7 @@
 
 #include "core/pipeline/comparison.h"
 #include "ui/training/run_dialog.h"
-#include "ui/training/text_table.h"
+#include "ui/training/text_table_view.h"
 
 #include <QListWidget>
 

@@ -2,7 +2,7 @@
 
 #include "core/pipeline/evaluation.h"
 #include "ui/document/document.h"
-#include "ui/training/text_table.h"
+#include "ui/training/text_table_view.h"
 #include "viz/charts/chart_view.h"
 
 #include <QDialog>

@@ -1,7 +1,6 @@
 #include "ui/training/run_dialog.h"
 
 #include "core/base/error.h"
-#include "core/pipeline/training_cohort.h"
 #include "ui/jobs/jobs_bar.h"
 #include "ui/widgets/text.h"
 
@@ -98,15 +97,15 @@ void RunDialog::followProject() {
     options_->setColumns(columnNames(document_.project()));
     if (!std::exchange(knowsProject_, true))
         meetProject();
-    slideProblems_.clear();
+    slides_ = {};
     check();
     survey_ = document_.jobs().start(
         Lane::Quick, {}, this,
         [project = document_.sharedProject()](const Progress& progress) {
-            return surveyCohort(*project, planSplits(*project, {}).caseIds, progress).problems;
+            return surveyCohort(*project, planSplits(*project, {}).caseIds, progress);
         },
-        [this](std::vector<std::string> problems) {
-            slideProblems_ = std::move(problems);
+        [this](CohortSurvey survey) {
+            slides_ = std::move(survey);
             check();
         });
 }
@@ -134,8 +133,9 @@ void RunDialog::showPlan(const TrainingPlan& planned) {
     QStringList counts{tr("Labelled patients: %1").arg(planned.caseIds.size())};
     constexpr std::size_t classesListed = 12;
     for (std::size_t c = 0; c < std::min(planned.classes.size(), classesListed); ++c)
-        counts << tr("    %1: %2").arg(QString::fromStdString(planned.classes[c]),
-                                       QString::number(planned.classCounts[c]));
+        counts << tr("    %1: %2")
+                      .arg(QString::fromStdString(planned.classes[c]),
+                           QString::number(planned.classCounts[c]));
     if (!planned.splits.empty()) {
         const Split& first = planned.splits.front();
         counts << tr("Networks: %1. The first learns from %2 patients, is chosen on %3 and is "
@@ -147,12 +147,12 @@ void RunDialog::showPlan(const TrainingPlan& planned) {
     }
     counts_->setText(counts.join('\n'));
 
-    QStringList problems = toQStrings(planned.problems) + toQStrings(slideProblems_);
+    QStringList problems = toQStrings(planned.problems) + toQStrings(slides_.problems);
     button_->setEnabled(problems.isEmpty());
     if (problems.isEmpty() && !failure_.empty())
         problems << QString::fromStdString(failure_);
     showText(problems_, problems.join("\n\n"));
-    showText(notes_, toQStrings(planned.notes).join('\n'));
+    showText(notes_, (toQStrings(planned.notes) + toQStrings(slides_.notes)).join('\n'));
 }
 
 void RunDialog::startOrCancel() {

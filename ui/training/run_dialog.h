@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/training_cohort.h"
 #include "ui/document/document.h"
 #include "ui/training/options_form.h"
 
@@ -62,7 +63,7 @@ private:
     bool knowsProject_ = false;
     bool resumable_ = false;
     std::string failure_;
-    std::vector<std::string> slideProblems_;
+    CohortSurvey slides_;
     LatestJob survey_;
     QPointer<Job> job_;
 };

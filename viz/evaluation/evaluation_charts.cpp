@@ -93,7 +93,8 @@ MatrixChart EvaluationCharts::confusion() const {
             .columnTitle = tr("Predicted"),
             .rows = classes_,
             .columns = classes_,
-            .values = confusionMatrix(outcomes_) | std::views::join | std::ranges::to<std::vector>(),
+            .values =
+                confusionMatrix(outcomes_) | std::views::join | std::ranges::to<std::vector>(),
             .axis = {.title = tr("Patients"), .whole = true},
             .scale = MatrixChart::Scale::FromZero,
             .decimals = 0};

@@ -43,8 +43,8 @@ private Q_SLOTS:
     }
 
     void eachFoldIsTheTestSetOnceAndSitesStayWhole() {
-        const TrainingPlan plan =
-            planSplits(usual_, {.foldColumn = "fold", .groupColumn = "site", .networksPerTestSet = 2});
+        const TrainingPlan plan = planSplits(
+            usual_, {.foldColumn = "fold", .groupColumn = "site", .networksPerTestSet = 2});
         QCOMPARE(plan.testSetCount(), 4);
         for (int network = 0; const Split& split : plan.splits) {
             const std::string fold = std::to_string(network++ / 2);

@@ -51,12 +51,14 @@ private Q_SLOTS:
         const Evaluation evaluation = readEvaluation(card);
         QCOMPARE(evaluation.cases.size(), 6U);
         for (std::size_t member = 0; member < card.cohort.size(); ++member) {
-            const bool tested = std::ranges::contains(evaluation.cases, member, &HeldOutCase::member);
+            const bool tested =
+                std::ranges::contains(evaluation.cases, member, &HeldOutCase::member);
             QCOMPARE(card.cohort[member].heldOutFolds.size(), tested ? 2U : 0U);
             QCOMPARE(card.cohort[member].validationFolds.size(), tested ? 0U : 1U);
         }
         QCOMPARE(findMembers(project_, card), planSplits(project_, {}).caseIds);
-        const std::string text = card.evaluation.dump() + card.featureRange.dump() + first_.folds[0];
+        const std::string text =
+            card.evaluation.dump() + card.featureRange.dump() + first_.folds[0];
         for (const std::string& secret : {std::string("patient0"), folder_.path().string()})
             QVERIFY(!text.contains(secret));
     }
@@ -74,12 +76,12 @@ private Q_SLOTS:
         std::stop_source stop;
         const Progress progress({}, stop.get_token());
         const TrainingRequest request = requestFor("resumed");
-        QVERIFY_THROWS_EXCEPTION(
-            Cancelled, trainModel(project_, request, {}, progress, [&](const nn::EpochReport& report) {
-                if (report.epoch == 3)
-                    stop.request_stop();
-                progress.throwIfCancelled();
-            }));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, trainModel(project_, request, {}, progress,
+                                                       [&](const nn::EpochReport& report) {
+                                                           if (report.epoch == 3)
+                                                               stop.request_stop();
+                                                           progress.throwIfCancelled();
+                                                       }));
         QVERIFY(!std::ranges::contains(modelNames(project_), "resumed"));
 
         trainModel(project_, unfinishedTraining(project_).value(), {});
@@ -120,13 +122,15 @@ private Q_SLOTS:
         QCOMPARE(learnt.cases.size(), 90U);
         QCOMPARE_GT(learnt.test[Metric::Auc].mean, 0.9);
 
-        auto labels = project.cases | std::views::transform(&Case::label) | std::ranges::to<std::vector>();
+        auto labels =
+            project.cases | std::views::transform(&Case::label) | std::ranges::to<std::vector>();
         std::mt19937_64 engine;
         shuffle(labels, engine);
         for (std::size_t i = 0; i < labels.size(); ++i)
             project.cases[i].label = labels[i];
         request.modelName = "shuffled";
-        VERIFY_NEAR(readEvaluation(trainModel(project, request, {})).test[Metric::Auc].mean, 0.5, 0.15);
+        VERIFY_NEAR(readEvaluation(trainModel(project, request, {})).test[Metric::Auc].mean, 0.5,
+                    0.15);
     }
 
     void noModelIsOverwritten() {
@@ -155,6 +159,21 @@ private Q_SLOTS:
         QVERIFY(modelNames(project).empty());
     }
 
+    void aBlankThatManyShareIdentifiesNobody() {
+        Project project = project_;
+        const auto ids = planSplits(project, {}).caseIds;
+        for (const int patient : {1, 2})
+            project.cases[patient].slides[1] = project.cases[0].slides[1];
+        const CohortSurvey survey = surveyCohort(project, ids);
+        QVERIFY(survey.problems.empty());
+        QVERIFY(survey.notes.at(0).contains("patient000, patient001, patient002"));
+        QCOMPARE(survey.fingerprints[1].size(), 1U);
+
+        for (const int patient : {1, 2})
+            project.cases[patient].slides = project.cases[0].slides;
+        QCOMPARE(surveyCohort(project, ids).problems.size(), 3U);
+    }
+
     void damagedResultsAreRefused() {
         for (const char* key : {"member", "label", "test_set", "probabilities", "by_network"}) {
             ModelCard card = first_.card;
@@ -176,11 +195,11 @@ private Q_SLOTS:
                         rows[0].evaluation->test[Metric::Auc].mean,
                     1e-12);
 
-        const Progress refusesToTrain([](double, std::string_view activity) {
-            QVERIFY(!activity.starts_with("Training"));
-        });
-        QCOMPARE(toCsv(comparisonDetails(compareModels(project_, plan, picked, {}, refusesToTrain))),
-                 toCsv(comparisonDetails(rows)));
+        const Progress refusesToTrain(
+            [](double, std::string_view activity) { QVERIFY(!activity.starts_with("Training")); });
+        QCOMPARE(
+            toCsv(comparisonDetails(compareModels(project_, plan, picked, {}, refusesToTrain))),
+            toCsv(comparisonDetails(rows)));
     }
 };
 

@@ -56,7 +56,8 @@ private Q_SLOTS:
     }
 
     void aFoldOfOneClassIsPassedOverInTheAuc() {
-        const auto estimates = estimateMetrics(std::vector{scoringOf(0, 10, 10), scoringOf(10, 1, 0)});
+        const auto estimates =
+            estimateMetrics(std::vector{scoringOf(0, 10, 10), scoringOf(10, 1, 0)});
         QCOMPARE(estimates[Metric::Auc].mean, 1.0);
         QCOMPARE(estimates[Metric::Auc].low, 1.0);
         QCOMPARE(estimates[Metric::Accuracy].mean, 0.5);

@@ -40,7 +40,8 @@ private Q_SLOTS:
                 for (const Patients* side : {&split.training, &split.validation, &split.test})
                     for (const std::size_t patient : *side) {
                         ++sides[patient];
-                        QCOMPARE(sideOfGroup.emplace(cohort[patient].group, side).first->second, side);
+                        QCOMPARE(sideOfGroup.emplace(cohort[patient].group, side).first->second,
+                                 side);
                     }
                 QCOMPARE(sides, std::vector(cohort.size(), 1));
                 for (const std::size_t patient : split.validation)
@@ -61,7 +62,8 @@ private Q_SLOTS:
                                               [&](std::size_t p) { return cohort[p].label; });
                 };
                 VERIFY_NEAR(countIn(split.test), counts[label] * 0.2, 0.99);
-                VERIFY_NEAR(countIn(split.validation), (counts[label] - countIn(split.test)) * 0.2, 0.99);
+                VERIFY_NEAR(countIn(split.validation), (counts[label] - countIn(split.test)) * 0.2,
+                            0.99);
             }
     }
 

@@ -60,7 +60,8 @@ Project phantomProject(const fs::path& folder, std::size_t count, const phantom:
             made = {.id = std::format("case{:03}", i),
                     .label = spec.positive ? "positive" : "negative",
                     .columns = {{"fold", std::to_string(i / 2 % 5)}}};
-            for (const auto& section : phantom::writeCase(spec, folder / "slides", made.id).sections)
+            for (const auto& section :
+                 phantom::writeCase(spec, folder / "slides", made.id).sections)
                 made.slides.push_back({.stain = section.stain, .path = section.path});
         });
         saveNewProject(project);
@@ -135,14 +136,17 @@ private:
                                        const std::vector<std::string>& only) const {
         std::vector<ComparisonRow> rows;
         std::clock_t started = std::clock();
-        compareModels(project, plan, pickContenders(allContenders("default", choices), only), {}, {},
-                      [&](const ComparisonRow& row) {
-                          std::cout << std::format(
-                                           "{}, {}: AUC {} in {} processor seconds", name,
-                                           row.contender.name,
-                                           row.evaluation ? formatMean(row.evaluation->test[Metric::Auc]) : row.problem,
-                                           (std::clock() - started) / CLOCKS_PER_SEC)
-                                    << '\n' << std::flush;
+        compareModels(project, plan, pickContenders(allContenders("default", choices), only), {},
+                      {}, [&](const ComparisonRow& row) {
+                          std::cout
+                              << std::format("{}, {}: AUC {} in {} processor seconds", name,
+                                             row.contender.name,
+                                             row.evaluation
+                                                 ? formatMean(row.evaluation->test[Metric::Auc])
+                                                 : row.problem,
+                                             (std::clock() - started) / CLOCKS_PER_SEC)
+                              << '\n'
+                              << std::flush;
                           started = std::clock();
                           rows.push_back(row);
                           save(name, rows);
@@ -151,8 +155,9 @@ private:
     }
 
     void save(const std::string& name, const std::vector<ComparisonRow>& rows) const {
-        writeFile(folder_ / (name + ".txt"), std::format("{}\n{}\n", toMarkdown(comparisonSummary(rows)),
-                                                         describeComparison(rows)));
+        writeFile(
+            folder_ / (name + ".txt"),
+            std::format("{}\n{}\n", toMarkdown(comparisonSummary(rows)), describeComparison(rows)));
         writeFile(folder_ / (name + ".csv"), toCsv(comparisonDetails(rows)));
     }
 
@@ -200,7 +205,8 @@ private:
     }
 
     void tables(const std::string& name, const Project& project) const {
-        const TrainingPlan plan = planSplits(project, {.foldColumn = "fold", .networksPerTestSet = 1});
+        const TrainingPlan plan =
+            planSplits(project, {.foldColumn = "fold", .networksPerTestSet = 1});
         compare(name, project, plan, tableChoices, {"models", "ablations"});
     }
 

@@ -1,4 +1,4 @@
-#include "ui/training/text_table.h"
+#include "ui/training/text_table_view.h"
 
 #include "ui/widgets/text.h"
 
@@ -21,7 +21,6 @@ TextTableView::TextTableView(const QString& accessibleName, QWidget* parent)
     verticalHeader()->hide();
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
-    horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setStretchLastSection(true);
 }
 
@@ -33,10 +32,14 @@ void TextTableView::setTable(const ResultTable& table) {
     copyText_ = header.join('\t');
     for (int row = 0; row < rowCount(); ++row)
         for (int column = 0; column < columnCount(); ++column) {
-            const auto text = QString::fromStdString(std::get<std::string>(table.rows[row][column]));
+            const auto text =
+                QString::fromStdString(std::get<std::string>(table.rows[row][column]));
             setItem(row, column, new QTableWidgetItem(text));
             copyText_ += (column == 0 ? '\n' : '\t') + text;
         }
+    resizeColumnsToContents();
+    for (int column = 0; column + 1 < columnCount(); ++column)
+        setColumnWidth(column, columnWidth(column) + fontMetrics().height());
 }
 
 void TextTableView::keyPressEvent(QKeyEvent* event) {
