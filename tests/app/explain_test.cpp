@@ -32,7 +32,7 @@ private Q_SLOTS:
                 "--dpi", "48", "--json");
         for (const std::string name :
              {"heatmap-cumulative", "heatmap-contribution", "heatmap-layer-1", "heatmap-layer-4",
-              "gallery-cumulative", "gallery-layer-4", "stains", "interactions", "layers"})
+              "gallery-cumulative", "gallery-layer-4", "graph", "stains", "interactions", "layers"})
             QVERIFY2(!QImage(toQString(out / ("case-" + name + ".png"))).isNull(), name.c_str());
         QCOMPARE(std::ssize(result.json().at("files")),
                  std::ranges::distance(std::filesystem::directory_iterator(out)));

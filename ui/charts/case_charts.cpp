@@ -44,8 +44,7 @@ CaseCharts::CaseCharts(Document& document, QWidget* parent)
     topic_->setAccessibleName(tr("Chart"));
 
     content_->addActions(figureActions(document.jobs(), this, tr("case-charts"), [this] {
-        return caseChartFigure(measures_, shownMeasures(), layer_->layer(),
-                               document_.analysis()->synthetic);
+        return caseChartFigure(*document_.analysis(), shownMeasures(), layer_->layer());
     }));
     content_->setContextMenuPolicy(Qt::ActionsContextMenu);
     auto* save = new QToolButton;

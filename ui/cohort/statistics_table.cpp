@@ -36,8 +36,8 @@ void StatisticsTable::setCohort(const CohortSummary& cohort, std::span<const Mea
             QStringList cells{describe(measure).title, subjectLabel(measure, one.subject)};
             for (const std::size_t label : labels)
                 cells << QString::number(one.summaries[label].count)
-                      << formatValue(one.summaries[label].mean, 4)
-                      << formatValue(one.summaries[label].sd, 4);
+                      << formatValue(one.summaries[label].mean, 5)
+                      << formatValue(one.summaries[label].sd, 5);
             cells << formatP(one.test.p) << formatP(one.adjustedP)
                   << QString::fromStdString(one.testName);
 

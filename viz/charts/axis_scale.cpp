@@ -52,8 +52,12 @@ std::vector<double> AxisScale::ticks() const {
     return values;
 }
 
+int AxisScale::decimals() const {
+    return std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6)));
+}
+
 QString AxisScale::label(double tick) const {
-    return formatValue(tick, std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-6))));
+    return formatValue(tick, decimals());
 }
 
 double AxisScale::widestLabel() const {

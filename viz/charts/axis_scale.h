@@ -31,6 +31,8 @@ struct AxisScale {
     /// 0 at `min` and 1 at `max`.
     [[nodiscard]] double share(double value) const { return (value - min) / (max - min); }
     [[nodiscard]] std::vector<double> ticks() const;
+    /// Enough to tell the ticks apart.
+    [[nodiscard]] int decimals() const;
     [[nodiscard]] QString label(double tick) const;
     [[nodiscard]] double widestLabel() const;
 };

@@ -70,9 +70,10 @@ double bodyHeight(const BarChart& chart, double width) {
 
 void paintBody(ChartCanvas& canvas, const BarChart& chart) {
     const QStringList labels = labelsOf(chart);
+    const int decimals = chart.axis.whole ? 0 : chart.decimals;
     QStringList values;
     for (const BarChart::Bar& bar : chart.bars)
-        values << formatValue(bar.value, chart.axis.whole ? 0 : 2);
+        values << formatValue(bar.value, decimals);
 
     const QRectF whole = canvas.free;
     // At least the room for the half of a tick label that overhangs the plot.
@@ -98,11 +99,11 @@ void paintBody(ChartCanvas& canvas, const BarChart& chart) {
     for (int i = 0; i < labels.size(); ++i) {
         const BarChart::Bar& bar = chart.bars[i];
         const auto row = static_cast<double>(labels.size() - 1 - i);
-        QString description = bar.label + ": " + formatValue(bar.value, chart.axis.whole ? 0 : 3);
+        QString description = bar.label + ": " + formatValue(bar.value, decimals);
         if (bar.interval && std::isfinite(bar.interval->first + bar.interval->second)) {
             const auto [low, high] = *bar.interval;
             paintInterval(canvas, plot.at({low, row}), plot.at({high, row}));
-            description += QString(" [%1, %2]").arg(formatValue(low, 3), formatValue(high, 3));
+            description += QString(" [%1, %2]").arg(formatValue(low, decimals), formatValue(high, decimals));
         }
         const QRectF area(QPointF(whole.left(), plot.at({0, row + 0.5}).y()),
                           QPointF(whole.right(), plot.at({0, row - 0.5}).y()));

@@ -88,16 +88,17 @@ void addBox(ChartCanvas& canvas, const SeriesPlot& plot, const BoxChart& chart, 
     const BoxSlots slots{static_cast<int>(chart.groups.size())};
     const double centre = slots.centre(box.series, box.index);
     const double reach = slots.width() * boxShare / 2;
+    const int decimals = plot.y.decimals() + 2;
     const QString name = (chart.categories.value(box.index) + '\n' + group.name).trimmed();
     const QRectF area(plot.at({centre - reach, summary.upperWhisker}),
                       plot.at({centre + reach, summary.lowerWhisker}));
     canvas.targets.push_back(
         {area.adjusted(0, -2, 0, 2), box,
          QCoreApplication::translate("Chart", "%1\nMedian %2, mean %3, SD %4, n = %5")
-             .arg(name, formatValue(summary.median, 3), formatValue(summary.mean, 3),
-                  formatValue(summary.sd, 3), QString::number(summary.count))});
+             .arg(name, formatValue(summary.median, decimals), formatValue(summary.mean, decimals),
+                  formatValue(summary.sd, decimals), QString::number(summary.count))});
 
-    const double radius = summary.count > 150 ? 1.1 : summary.count > 40 ? 1.6 : 2;
+    const double radius = summary.count > 150 ? 1.1 : summary.count > 40 ? 1.6 : 2.3;
     canvas.painter.setPen(Qt::NoPen);
     canvas.painter.setBrush(withAlpha(group.colour, summary.count > 150 ? 0.4F : 0.7F));
     for (const auto& [i, sample] : std::views::zip(std::views::iota(0), samples)) {
@@ -109,7 +110,7 @@ void addBox(ChartCanvas& canvas, const SeriesPlot& plot, const BoxChart& chart, 
         canvas.painter.drawEllipse(point, radius, radius);
         canvas.targets.push_back({QRectF(point - QPointF(4, 4), QSizeF(8, 8)),
                                   {box.series, box.index, sample.id},
-                                  (sample.id + ": " + formatValue(sample.value, 3) + '\n' + name)});
+                                  (sample.id + ": " + formatValue(sample.value, decimals) + '\n' + name)});
     }
 
     canvas.painter.setPen(QPen(canvas.ink(), 1.6, Qt::SolidLine, Qt::FlatCap));
@@ -142,7 +143,7 @@ struct MeanRows {
     explicit MeanRows(const BoxChart& chart) {
         if (!chart.listsMeans)
             return;
-        const int decimals = AxisScale::fit(chart.axis, rangeOf(chart), 5).step < 0.1 ? 3 : 2;
+        const int decimals = std::max(2, AxisScale::fit(chart.axis, rangeOf(chart), 8).decimals());
         for (const BoxChart::Group& group : chart.groups) {
             auto& row = texts.emplace_back();
             for (const auto& samples : group.samples) {

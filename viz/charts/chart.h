@@ -39,6 +39,7 @@ struct BarChart {
     std::vector<Bar> bars;
     /// A dashed line, such as the value that chance would give.
     std::optional<double> reference;
+    int decimals = 2;
 };
 
 struct LineChart {

@@ -109,8 +109,7 @@ std::vector<Chart> interactionMatrices(const CohortSummary& cohort, LayerChoice 
     for (const std::size_t label : labels) {
         MatrixChart chart = matrixOf([&](const auto& one) { return one.summaries[label].mean; });
         chart.title = groupName(cohort, label);
-        if (range.low < range.high)
-            chart.axis = {chart.axis.title, range.low, range.high};
+        chart.axis = interactionScale(range);
         charts.emplace_back(std::move(chart));
     }
     for (const std::size_t label : labels | std::views::drop(1)) {

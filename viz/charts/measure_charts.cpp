@@ -1,12 +1,12 @@
 #include "viz/charts/measure_charts.h"
 
 #include "viz/charts/paint_chart.h"
+#include "viz/graph/edge_colours.h"
 #include "viz/view/colours.h"
 
 #include <QCoreApplication>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace stainscope {
@@ -20,9 +20,7 @@ QColor colourOf(Measure measure, const Subject& subject) {
     if (measure == Measure::LayerImportance)
         return {0x7a, 0x86, 0x99};
     if (measure == Measure::EdgeTypeImportance)
-        return std::array{QColor(0xd6, 0x3a, 0x3a), QColor(0x2f, 0x6f, 0xd6),
-                          QColor(0x8e, 0x44, 0xc4)}
-            .at(subject.index);
+        return edgeColour(edgeTypes.at(subject.index));
     return stainColour(subject.name);
 }
 
@@ -69,8 +67,7 @@ QString subjectLabel(Measure measure, const Subject& subject) {
     if (measure == Measure::LayerImportance)
         return layerLabel(subject.index);
     if (measure == Measure::EdgeTypeImportance)
-        return std::array{Text::tr("Region"), Text::tr("Feature"), Text::tr("Both")}.at(
-            subject.index);
+        return edgeTypeName(edgeTypes.at(subject.index));
     return QString::fromStdString(subject.partner.empty() ? subject.name
                                                           : subject.name + " – " + subject.partner);
 }
@@ -83,18 +80,36 @@ QString syntheticNote() {
     return Text::tr("Synthetic: from generated tissue, not from patients.");
 }
 
+QString analysisNote(const Analysis& analysis) {
+    QStringList sentences;
+    if (analysis.seenInTraining)
+        sentences << Text::tr("The case was in the model's training set.");
+    if (analysis.synthetic)
+        sentences << syntheticNote();
+    return sentences.join(' ');
+}
+
+ChartAxis interactionScale(ValueRange range) {
+    const QString title = describe(Measure::StainInteraction).axis;
+    if (range.high <= 0)
+        return {title};
+    return {title, std::min(range.low, 0.7 * range.high), range.high};
+}
+
 MatrixChart stainMatrix(const std::vector<std::string>& stains,
                         const std::function<double(const Subject& pair)>& value) {
-    const MeasureText text = describe(Measure::StainInteraction);
-    MatrixChart chart{.title = text.title, .axis = {text.axis}, .decimals = 3};
+    MatrixChart chart{.title = describe(Measure::StainInteraction).title, .decimals = 3};
+    ValueRange range;
     for (std::size_t row = 0; row < stains.size(); ++row) {
         chart.rows << QString::fromStdString(stains[row]);
         for (std::size_t column = 0; column < stains.size(); ++column) {
             const auto [first, second] = std::minmax(row, column);
             chart.values.push_back(value({stains[first], stains[second], first}));
+            range.add(chart.values.back());
         }
     }
     chart.columns = chart.rows;
+    chart.axis = interactionScale(range);
     return chart;
 }
 
@@ -105,20 +120,22 @@ Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer
 
     const MeasureText text = describe(measure);
     BarChart chart{.title = text.title, .axis = {text.axis}, .reference = text.reference};
+    if (measure == Measure::StainEvenness)
+        chart.decimals = 4; // It stays close to 1.
     for (const Subject& subject : subjectsOf(measure, measures.stains, measures.layers.size()))
         chart.bars.push_back(
             {subjectLabel(measure, subject), value(subject), colourOf(measure, subject), {}});
     return chart;
 }
 
-Figure caseChartFigure(const CaseMeasures& measures, std::span<const Measure> shown,
-                       LayerChoice layer, bool synthetic) {
+Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown, LayerChoice layer) {
+    const CaseMeasures measures = CaseMeasures::of(analysis.explanation);
     std::vector<Chart> charts;
     for (const Measure measure : shown)
         if (measures.has(measure))
             charts.push_back(caseChart(measures, measure, layer));
     return captioned(chartGrid(charts, 2), {},
-                     layerLabel(layer) + ". " + (synthetic ? syntheticNote() : ""));
+                     layerLabel(layer) + ". " + analysisNote(analysis));
 }
 
 } // namespace stainscope

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/pipeline/analysis.h"
 #include "core/pipeline/measures.h"
+#include "viz/charts/axis_scale.h"
 #include "viz/charts/chart.h"
 #include "viz/figures/figure.h"
 
@@ -30,6 +32,13 @@ QString layerLabel(LayerChoice layer);
 /// For every figure that a model trained on the phantom had a part in.
 QString syntheticNote();
 
+/// What a reader of any figure of this case must know. It may be empty, and names no one.
+QString analysisNote(const Analysis& analysis);
+
+/// The colour scale for stain interactions that span `range`. It is never so narrow that values
+/// which hardly differ look far apart.
+ChartAxis interactionScale(ValueRange range);
+
 /// A symmetric matrix of stains.
 MatrixChart stainMatrix(const std::vector<std::string>& stains,
                         const std::function<double(const Subject& pair)>& value);
@@ -37,7 +46,6 @@ MatrixChart stainMatrix(const std::vector<std::string>& stains,
 /// One case's bars or, for the stain interaction, its matrix.
 Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer);
 /// Those of `shown` that the case has, two to a row.
-Figure caseChartFigure(const CaseMeasures& measures, std::span<const Measure> shown,
-                       LayerChoice layer, bool synthetic);
+Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown, LayerChoice layer);
 
 } // namespace stainscope

@@ -6,6 +6,7 @@
 #include "viz/charts/cohort_charts.h"
 #include "viz/charts/measure_charts.h"
 #include "viz/figures/patch_gallery.h"
+#include "viz/graph/graph_figure.h"
 #include "viz/view/scene_figure.h"
 
 #include <QCoreApplication>
@@ -43,7 +44,7 @@ std::string nameOf(HeatmapChoice choice) {
 
 std::vector<NamedFigure> tissueFigures(const Analysis& analysis, const CaseSlides& slides) {
     const auto patches = std::make_shared<const CasePatches>(analysis.patches);
-    const QString note = analysis.synthetic ? syntheticNote() : "";
+    const QString note = analysisNote(analysis);
     const bool hasPixels = std::ranges::any_of(
         slides.slides, [](const CaseSlide& slide) { return slide.slide != nullptr; });
 
@@ -63,6 +64,8 @@ std::vector<NamedFigure> tissueFigures(const Analysis& analysis, const CaseSlide
                                                 heatmap->title, flat + note);
                            }});
     }
+    if (graphLayerCount(analysis.explanation) > 0)
+        figures.push_back({"graph", [&, note] { return captioned(graphFigure(slides, analysis), {}, note); }});
     return figures;
 }
 
@@ -98,8 +101,7 @@ writeCaseExplanation(const Analysis& analysis, const CaseSlides& slides, const s
     const auto addCharts = [&](const std::string& name, const std::vector<Measure>& shown) {
         if (std::ranges::any_of(shown, [&](Measure measure) { return measures.has(measure); }))
             figures.push_back({name, [&, shown] {
-                                   return caseChartFigure(measures, shown, format.layer,
-                                                          analysis.synthetic);
+                                   return caseChartFigure(analysis, shown, format.layer);
                                }});
     };
     addCharts("stains", {StainAttention, StainAttentionPerShare, StainEntropy, StainEvenness});
