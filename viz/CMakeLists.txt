@@ -1,7 +1,7 @@
 # VTK's own package file looks for over thirty packages, Python among them, that these do not use.
 find_path(VTK_HEADERS vtkVersion.h PATH_SUFFIXES vtk-9.6 REQUIRED)
-foreach(module IN ITEMS CommonCore CommonDataModel CommonExecutionModel FiltersSources
-                        GUISupportQt RenderingCore RenderingOpenGL2 sys)
+foreach(module IN ITEMS CommonCore CommonDataModel CommonExecutionModel CommonMath FiltersCore
+                        FiltersSources GUISupportQt RenderingCore RenderingOpenGL2 sys)
   find_library(VTK_${module} vtk${module}-9.6 REQUIRED)
   list(APPEND vtk_libraries ${VTK_${module}})
 endforeach()

@@ -79,14 +79,14 @@ StackPoint SectionStack::place(CasePoint point, std::size_t slide) const {
     return {point.x, -point.y, -spacing * static_cast<double>(slide)};
 }
 
-std::optional<std::size_t> SectionStack::pick(StackPoint near, StackPoint far) const {
+std::optional<std::size_t> SectionStack::pick(StackPoint from, StackPoint to) const {
     std::optional<std::size_t> first;
     double nearest = 1;
     for (std::size_t slide = 0; slide < patches.grids.size(); ++slide) {
-        const double along = (place({}, slide)[2] - near[2]) / (far[2] - near[2]);
+        const double along = (place({}, slide)[2] - from[2]) / (to[2] - from[2]);
         if (std::isnan(along) || along < 0 || along > nearest)
             continue;
-        const CasePoint hit{std::lerp(near[0], far[0], along), -std::lerp(near[1], far[1], along)};
+        const CasePoint hit{std::lerp(from[0], to[0], along), -std::lerp(from[1], to[1], along)};
         if (const auto patch =
                 patches.grids[slide].patchAt(slides.slides[slide].alignment.toSlide(hit))) {
             first = patches.firstNode(slide) + *patch;

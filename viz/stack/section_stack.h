@@ -27,8 +27,8 @@ struct SectionStack {
     std::vector<StackPoint> nodes;
 
     [[nodiscard]] StackPoint place(CasePoint point, std::size_t slide) const;
-    /// The first patch on the line from `near` to `far`.
-    [[nodiscard]] std::optional<std::size_t> pick(StackPoint near, StackPoint far) const;
+    /// The first patch on the line, which starts at `from` and ends at `to`.
+    [[nodiscard]] std::optional<std::size_t> pick(StackPoint from, StackPoint to) const;
 };
 
 /// Reads the slides, so it belongs on a worker.

@@ -189,3 +189,6 @@ bool StackView::eventFilter(QObject* /*watched*/, QEvent* event) {
 }
 
 } // namespace stainscope
+
+// Kept out of the library's shared moc file, so that the command line does not load VTK.
+#include "moc_stack_view.cpp"
