@@ -173,18 +173,19 @@ cv::Mat3b Section::tile(int column, int row) const {
     for (const auto index : stamps)
         paint(index, corner, haematoxylin, second);
 
-    cv::Mat1f amount;
-    cv::multiply(cv::min(cv::max(depth, 0), 1), thickness, amount);
-    cv::Mat1b firstStep;
-    cv::Mat1b secondStep;
-    cv::Mat(haematoxylin.mul(amount)).convertTo(firstStep, CV_8U);
-    cv::Mat(second.mul(amount)).convertTo(secondStep, CV_8U);
-    const cv::Vec3b* colours = colours_[0];
-    const std::uint8_t* h = firstStep.data;
-    const std::uint8_t* s = secondStep.data;
-    cv::Vec3b* out = rgb[0];
-    for (int i = 0; i < tileSide * tileSide; ++i)
-        out[i] = colours[h[i] * inkSteps + s[i]];
+    for (int y = 0; y < tileSide; ++y) {
+        const float* inside = depth[y];
+        const float* steps = thickness[y];
+        const float* first = haematoxylin[y];
+        const float* other = second[y];
+        const cv::Vec3b* colours = colours_[0];
+        cv::Vec3b* out = rgb[y];
+        for (int x = 0; x < tileSide; ++x) {
+            const float amount = std::clamp(inside[x], 0.F, 1.F) * steps[x];
+            out[x] = colours[cv::saturate_cast<std::uint8_t>(first[x] * amount) * inkSteps +
+                             cv::saturate_cast<std::uint8_t>(other[x] * amount)];
+        }
+    }
     return rgb;
 }
 
