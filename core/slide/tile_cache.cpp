@@ -23,6 +23,11 @@ void TileCache::insert(std::uint64_t owner, TileKey key, std::shared_ptr<const T
     tiles_.insert({owner, key}, new std::shared_ptr<const Tile>(std::move(tile)), cost);
 }
 
+void TileCache::setMaxBytes(qsizetype maxBytes) {
+    const std::scoped_lock lock(mutex_);
+    tiles_.setMaxCost(maxBytes);
+}
+
 qsizetype TileCache::bytes() const {
     const std::scoped_lock lock(mutex_);
     return tiles_.totalCost();

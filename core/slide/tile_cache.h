@@ -38,6 +38,7 @@ public:
     std::shared_ptr<const Tile> find(std::uint64_t owner, TileKey key);
     void insert(std::uint64_t owner, TileKey key, std::shared_ptr<const Tile> tile);
 
+    void setMaxBytes(qsizetype maxBytes);
     [[nodiscard]] qsizetype bytes() const;
 
 private:

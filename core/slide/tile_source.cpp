@@ -37,6 +37,19 @@ bool isOpaque(const QImage& image) {
     return qAlpha(common) == 255;
 }
 
+/// Rows that lie a power of two apart crowd each other out of the processor's cache when a turned
+/// view walks across them.
+QImage withPaddedRows(const QImage& image) {
+    auto* wider = new QImage(image.copy(0, 0, tileSide + 16, tileSide));
+    return {wider->bits(),
+            tileSide,
+            tileSide,
+            wider->bytesPerLine(),
+            wider->format(),
+            [](void* owner) { delete static_cast<QImage*>(owner); },
+            wider};
+}
+
 QRect tilesTouching(const SlideRect& area, double downsample) {
     const auto index = [&](double position) {
         return static_cast<int>(std::floor(std::clamp(position / downsample / tileSide, -1., 1e8)));
@@ -92,7 +105,7 @@ std::shared_ptr<const Tile> TileSource::load(TileKey key, const Progress& progre
     progress.throwIfCancelled();
     const std::optional<int> stored = levels_[key.level].stored;
     const QImage pixels = stored ? read(key, *stored) : halve(key, progress);
-    auto tile = std::make_shared<const Tile>(pixels, isOpaque(pixels));
+    auto tile = std::make_shared<const Tile>(withPaddedRows(pixels), isOpaque(pixels));
     cache_->insert(owner_, key, tile);
     return tile;
 }

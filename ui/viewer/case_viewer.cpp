@@ -122,7 +122,8 @@ std::vector<PaneGeometry> CaseViewer::paneGeometries() const {
 }
 
 bool CaseViewer::isLoading() const {
-    return isVisible() && (parts_->isFrameStale || parts_->tiles.isLoading());
+    return isVisible() &&
+           (parts_->isFrameStale || parts_->tiles.isLoading() || parts_->navigator.isGliding());
 }
 
 void CaseViewer::addViewActionsTo(QMenu& menu) const {
@@ -146,6 +147,7 @@ void CaseViewer::renderFrame() {
     const QSize pixels(qCeil(width() * ratio), qCeil(height() * ratio));
     if (parts_->frame.size() != pixels)
         parts_->frame = QImage(pixels, QImage::Format_RGB32);
+    tiles.setFrameSize(pixels);
     parts_->frame.setDevicePixelRatio(ratio);
     parts_->frame.fill(colours.caption);
 

@@ -46,7 +46,7 @@ public:
     [[nodiscard]] Scene scene() const;
     /// Where the panes' tissue is, in this widget's coordinates.
     [[nodiscard]] std::vector<PaneGeometry> paneGeometries() const;
-    /// Whether tiles are still on their way: wait for false before a screenshot.
+    /// Whether tiles are on their way or the view still glides: wait for false before a screenshot.
     [[nodiscard]] bool isLoading() const;
 
     /// Zoom, rotation, layout, locking, two stains in one pane, and what is shown.

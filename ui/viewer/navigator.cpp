@@ -10,6 +10,45 @@
 
 namespace stainscope {
 
+Navigator::Navigator(ViewState& state) : state_(state) {
+    glideTimer_.setInterval(16);
+    glideTimer_.setTimerType(Qt::PreciseTimer);
+    glideTimer_.callOnTimeout([this] { glideOn(); });
+}
+
+bool Navigator::ownsTheCamera() const {
+    return state_.paneOf(glide_.slide) && state_.camera(glide_.slide) == glide_.camera;
+}
+
+void Navigator::glide(Glide more) {
+    if (isGliding() && ownsTheCamera() && more.slide == glide_.slide) {
+        more.offset += glide_.offset;
+        more.doublings += glide_.doublings;
+    }
+    glide_ = more;
+    glide_.camera = state_.camera(more.slide);
+    if (!isGliding()) {
+        glideTimer_.start();
+        glideOn();
+    }
+}
+
+void Navigator::glideOn() {
+    if (!ownsTheCamera()) {
+        glideTimer_.stop();
+        return;
+    }
+    const bool isLast = glide_.offset.manhattanLength() < 2 && std::abs(glide_.doublings) < 0.01;
+    const double share = isLast ? 1 : 0.4;
+    pan(glide_.slide, share * glide_.offset);
+    zoomAndTurn(glide_.slide, std::exp2(share * glide_.doublings), 0, glide_.about);
+    glide_.offset *= 1 - share;
+    glide_.doublings *= 1 - share;
+    glide_.camera = state_.camera(glide_.slide);
+    if (isLast)
+        glideTimer_.stop();
+}
+
 std::optional<std::size_t> Navigator::slideAt(QPointF position) const {
     return state_.paneAt(position).transform(
         [&](std::size_t pane) { return state_.scene().panes[pane].slide; });
@@ -81,8 +120,10 @@ void Navigator::wheel(const QWheelEvent& event) {
         pan(*slide, event.pixelDelta().isNull() ? angle / 2 : event.pixelDelta());
     else if (angle.y() == 0)
         pan(*slide, angle / 2);
-    else
+    else if (isTrackpad || std::abs(notches) < 1)
         zoomAndTurn(*slide, std::exp2(notches / 3), 0, event.position());
+    else
+        glide({.slide = *slide, .doublings = notches / 3, .about = event.position()});
 }
 
 void Navigator::trackpadGesture(const QNativeGestureEvent& event) {
@@ -112,8 +153,8 @@ bool Navigator::arrowKey(const QKeyEvent& event) {
     // With Shift, field by field with a little overlap, as one screens a slide.
     const QSizeF step =
         state_.scene().paneSize * (event.modifiers().testFlag(Qt::ShiftModifier) ? 0.9 : 0.08);
-    pan(state_.options().activeSlide,
-        {direction.x() * step.width(), direction.y() * step.height()});
+    glide({.slide = state_.options().activeSlide,
+           .offset = {direction.x() * step.width(), direction.y() * step.height()}});
     return true;
 }
 

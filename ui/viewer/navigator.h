@@ -2,6 +2,10 @@
 
 #include "ui/viewer/view_state.h"
 
+#include <QTimer>
+
+#include <optional>
+
 class QKeyEvent;
 class QNativeGestureEvent;
 class QPinchGesture;
@@ -15,7 +19,7 @@ constexpr double micronsPerPointAt1x = 10;
 /// Turns gestures into moves of the cameras. Positions are the viewer's.
 class Navigator {
 public:
-    explicit Navigator(ViewState& state) : state_(state) {}
+    explicit Navigator(ViewState& state);
 
     /// Drags the tissue along by `offset`.
     void pan(std::size_t slide, QPointF offset);
@@ -31,10 +35,28 @@ public:
     /// False if it is not an arrow key.
     bool arrowKey(const QKeyEvent& event);
 
+    [[nodiscard]] bool isGliding() const { return glideTimer_.isActive(); }
+
 private:
+    /// What is left of steps of the wheel or the keys, which are spread over a few frames so that
+    /// the eye can follow the tissue.
+    struct Glide {
+        std::size_t slide = 0;
+        QPointF offset;
+        double doublings = 0;
+        std::optional<QPointF> about;
+        /// As the glide left it. Any other move ends the glide.
+        Camera camera;
+    };
+
+    void glide(Glide more);
+    void glideOn();
+    [[nodiscard]] bool ownsTheCamera() const;
     [[nodiscard]] std::optional<std::size_t> slideAt(QPointF position) const;
 
     ViewState& state_;
+    Glide glide_;
+    QTimer glideTimer_;
 };
 
 } // namespace stainscope

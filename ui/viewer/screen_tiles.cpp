@@ -8,14 +8,18 @@
 namespace stainscope {
 namespace {
 
-/// Over two screenfuls at 4K.
-constexpr qsizetype cacheBytes = 256 << 20;
+constexpr qsizetype leastCacheBytes = 192 << 20;
+/// Two stains in a pane, turned, at the finest that a level is used, with their stand-ins.
+constexpr qsizetype cacheBytesAPixel = 40;
 
 } // namespace
 
 ScreenTiles::ScreenTiles()
-    : cache_(std::make_shared<TileCache>(cacheBytes)),
+    : cache_(std::make_shared<TileCache>(leastCacheBytes)),
       loader_(std::clamp(QThread::idealThreadCount() - 1, 2, 6), [this] { hasNews_ = true; }) {
+    // Woken only once the frame is on the screen, the loaders do not take its core from it.
+    handOver_.setSingleShot(true);
+    handOver_.callOnTimeout([this] { loader_.want(std::exchange(lastRequests_, {})); });
     arrivals_.setInterval(16);
     connect(&arrivals_, &QTimer::timeout, this, [this] {
         if (hasNews_.exchange(false))
@@ -25,12 +29,18 @@ ScreenTiles::ScreenTiles()
 
 void ScreenTiles::setSlides(const CaseSlides& slides, bool isNewCase) {
     if (isNewCase) {
-        loader_.want({});
+        lastRequests_.clear();
+        handOver_.start(0);
         sources_.assign(slides.slides.size(), nullptr);
     }
     for (std::size_t index = 0; index < sources_.size(); ++index)
         if (const auto& slide = slides.slides[index].slide; slide && !sources_[index])
             sources_[index] = std::make_shared<TileSource>(slide, cache_);
+}
+
+void ScreenTiles::setFrameSize(QSize pixels) {
+    cache_->setMaxBytes(
+        std::max(leastCacheBytes, cacheBytesAPixel * pixels.width() * pixels.height()));
 }
 
 VisibleTiles ScreenTiles::take(std::size_t slide, const PixelMesh& mesh, double delay) {
@@ -44,7 +54,8 @@ VisibleTiles ScreenTiles::take(std::size_t slide, const PixelMesh& mesh, double 
 
 void ScreenTiles::endFrame() {
     isLoading_ = !requests_.empty();
-    loader_.want(std::exchange(requests_, {}));
+    lastRequests_ = std::exchange(requests_, {});
+    handOver_.start(0);
     // Restarting it means that a moving view is never painted an extra time for its tiles.
     if (isLoading_)
         arrivals_.start();

@@ -22,6 +22,9 @@ public:
 
     void setSlides(const CaseSlides& slides, bool isNewCase);
 
+    /// Keeps the cache large enough for a frame of this size, or its tiles would evict each other.
+    void setFrameSize(QSize pixels);
+
     /// `delay` is added to the ranks of its missing tiles.
     VisibleTiles take(std::size_t slide, const PixelMesh& mesh, double delay = 0);
     /// Asks for what the frame lacked, and drops what earlier frames asked for.
@@ -39,9 +42,12 @@ private:
     std::shared_ptr<TileCache> cache_;
     /// By slide. Null for one without pixels.
     std::vector<std::shared_ptr<TileSource>> sources_;
+    /// Of the frame that is being painted, and of the one before.
     std::vector<TileRequest> requests_;
+    std::vector<TileRequest> lastRequests_;
     bool isLoading_ = false;
 
+    QTimer handOver_;
     QTimer arrivals_;
     std::atomic<bool> hasNews_ = false;
     TileLoader loader_;

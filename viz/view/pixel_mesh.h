@@ -17,6 +17,8 @@ struct PixelRun {
     /// Under the middle of the first pixel.
     SlidePoint start;
     SlidePoint step;
+    /// From a pixel to the one below it.
+    SlidePoint down;
 };
 
 /// Where each pixel of a picture lies on a slide: given at the corners of square blocks, and
@@ -42,22 +44,22 @@ public:
     /// Leaves out those that a warp tears apart, between fragments that moved separately.
     [[nodiscard]] std::vector<Block> blocks() const;
 
-    /// Block by block, so that a turned view stays within the processor's cache.
+    /// In narrow strips, so that a turned view stays within the processor's cache.
     void forEachRun(const auto& visit) const {
         const double share = 1.0 / blockSide_;
-        for (int row = 0; row < rows_; ++row) {
-            for (int column = 0; column < columns_; ++column) {
+        for (int column = 0; column < columns_; ++column) {
+            for (int row = 0; row < rows_; ++row) {
                 const QRect pixels = pixelsOf(column, row);
                 const SlidePoint topLeft = node(column, row);
                 const SlidePoint topRight = node(column + 1, row);
                 const SlidePoint leftSide = node(column, row + 1) - topLeft;
                 const SlidePoint rightSide = node(column + 1, row + 1) - topRight;
                 for (int line = 0; line < pixels.height(); ++line) {
-                    const double down = (line + 0.5) * share;
-                    const SlidePoint left = topLeft + leftSide * down;
-                    const SlidePoint step = (topRight + rightSide * down - left) * share;
+                    const double depth = (line + 0.5) * share;
+                    const SlidePoint left = topLeft + leftSide * depth;
+                    const SlidePoint step = (topRight + rightSide * depth - left) * share;
                     visit(PixelRun{pixels.x(), pixels.y() + line, pixels.width(), left + step * 0.5,
-                                   step});
+                                   step, leftSide * share});
                 }
             }
         }

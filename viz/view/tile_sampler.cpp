@@ -58,23 +58,37 @@ inline QRgb finishOne(const cv::v_uint16x8& pairs) {
     return twice[0];
 }
 
+/// A straight walk through a tile, in fixed point.
+struct Walk {
+    unsigned x = 0;
+    unsigned y = 0;
+    unsigned dx = 0;
+    unsigned dy = 0;
+    /// In the tile's pixels: roughly where the walk for a few rows further down will pass.
+    QPoint ahead;
+};
+
 /// Plain SSE2 runs several times slower after a library has left the AVX registers in use.
 STAINSCOPE_FOR_EACH_CPU
-void sampleInterior(const Tile& tile, std::span<QRgb> out, unsigned x, unsigned y, unsigned dx,
-                    unsigned dy, QRgb ground) {
+void sampleInterior(const Tile& tile, std::span<QRgb> out, const Walk& walk, QRgb ground) {
     const uchar* bits = tile.pixels.constBits();
     const std::size_t stride = tile.pixels.bytesPerLine();
-    const auto at = [=](unsigned i) {
-        const unsigned px = x + i * dx;
-        const unsigned py = y + i * dy;
-        return weighted(bits + (py >> fractionBits) * stride + (px >> fractionBits) * 4, stride, px,
-                        py);
+    const std::size_t ahead = walk.ahead.y() * stride + walk.ahead.x() * sizeof(QRgb);
+    const auto at = [=](unsigned i, bool prefetches) {
+        const unsigned x = walk.x + i * walk.dx;
+        const unsigned y = walk.y + i * walk.dy;
+        const std::size_t offset =
+            (y >> fractionBits) * stride + (x >> fractionBits) * sizeof(QRgb);
+        // The processor cannot foresee a slanting walk, and would mostly be waiting for memory.
+        if (prefetches)
+            __builtin_prefetch(bits + std::min(offset + ahead, tileSide * stride));
+        return weighted(bits + offset, stride, x, y);
     };
     unsigned i = 0;
     for (; i + 1 < out.size(); i += 2)
-        storeTwo(&out[i], at(i), at(i + 1));
+        storeTwo(&out[i], at(i, true), at(i + 1, false));
     if (i < out.size())
-        out[i] = finishOne(at(i));
+        out[i] = finishOne(at(i, false));
     if (!tile.isOpaque)
         for (QRgb& pixel : out)
             pixel = over(pixel, ground);
@@ -107,13 +121,18 @@ Fixed stepsWithin(Fixed start, Fixed step, Fixed limit, Fixed count) {
     return last < 0 ? start / -step + 1 : count;
 }
 
-void sampleRun(Levels levels, std::span<QRgb> out, SlidePoint start, SlidePoint step, QRgb ground) {
+/// `out` is the part of `run` that begins at `start`.
+void sampleRun(Levels levels, std::span<QRgb> out, SlidePoint start, const PixelRun& run,
+               QRgb ground) {
     if (levels.empty()) {
         std::ranges::fill(out, ground);
         return;
     }
     const VisibleTiles::Level& level = levels.front();
     const double toFixed = one / level.downsample;
+    const SlidePoint step = run.step;
+    const QPoint ahead(static_cast<int>(run.down.x * toFixed * 10 / one),
+                       static_cast<int>(run.down.y * toFixed * 4 / one));
     const auto dx = static_cast<Fixed>(step.x * toFixed);
     const auto dy = static_cast<Fixed>(step.y * toFixed);
     for (Fixed done = 0, count = 0; done < std::ssize(out); done += count) {
@@ -131,13 +150,13 @@ void sampleRun(Levels levels, std::span<QRgb> out, SlidePoint start, SlidePoint 
             count = stepsWithin(x + half, dx, tileSide * one,
                                 stepsWithin(y + half, dy, tileSide * one, left));
             sampleRun(level.range.contains(own) ? levels.subspan(1) : Levels(),
-                      out.subspan(done, count), here, step, ground);
+                      out.subspan(done, count), here, run, ground);
         } else if (x < 0 || y < 0 || x >= interior || y >= interior) {
             count = 1;
             out[done] = over(sampleSeam(level, own, x, y), ground);
         } else {
             count = stepsWithin(x, dx, interior, stepsWithin(y, dy, interior, left));
-            sampleInterior(*tile, out.subspan(done, count), x, y, dx, dy, ground);
+            sampleInterior(*tile, out.subspan(done, count), Walk(x, y, dx, dy, ahead), ground);
         }
     }
 }
@@ -150,7 +169,7 @@ QImage sampleTiles(const VisibleTiles& tiles, const PixelMesh& mesh, QRgb ground
     const std::size_t width = picture.width();
     mesh.forEachRun([&](const PixelRun& run) {
         sampleRun(tiles.levels(), std::span(pixels + run.y * width + run.x, run.count), run.start,
-                  run.step, ground);
+                  run, ground);
     });
     return picture;
 }

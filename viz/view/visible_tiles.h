@@ -22,7 +22,9 @@ public:
             return static_cast<std::size_t>(row - range.y()) * range.width() + column - range.x();
         }
         [[nodiscard]] const Tile* at(int column, int row) const {
-            return range.contains(column, row) ? tiles[indexOf(column, row)].get() : nullptr;
+            const bool isIn = column >= range.left() && column <= range.right() &&
+                              row >= range.top() && row <= range.bottom();
+            return isIn ? tiles[indexOf(column, row)].get() : nullptr;
         }
     };
 

@@ -46,7 +46,10 @@ private Q_SLOTS:
         const QPoint at = rig.middle(1) + QPoint(80, 40);
         const SlidePoint held = rig.under(1, at);
         const double before = rig.camera(0).micronsPerPoint;
-        scroll(rig, at, {}, {0, 360}, Qt::NoScrollPhase);
+        scroll(rig, at, {}, {0, 120}, Qt::NoScrollPhase);
+        scroll(rig, at, {}, {0, 240}, Qt::NoScrollPhase);
+        QCOMPARE_GT(rig.camera(0).micronsPerPoint, before / 2);
+        QTRY_VERIFY(!rig.viewer.isLoading());
         QNativeGestureEvent pinch(Qt::ZoomNativeGesture, QPointingDevice::primaryPointingDevice(),
                                   2, at, at, at, 0.5, {});
         QApplication::sendEvent(&rig.viewer, &pinch);
@@ -60,6 +63,7 @@ private Q_SLOTS:
         scroll(rig, rig.middle(0), {30, -10}, {60, -20}, Qt::ScrollUpdate);
         VERIFY_NEAR(distance(rig.camera(1).centre, CasePoint{970, 1010}), 0, 1e-6);
         rig.press(Qt::Key_Right, Qt::ShiftModifier);
+        QTRY_VERIFY(!rig.viewer.isLoading());
         VERIFY_NEAR(rig.camera(1).centre.x, 970 + 0.9 * rig.pane(0).frame.width(), 1e-6);
     }
 
@@ -72,7 +76,9 @@ private Q_SLOTS:
         }
         QCOMPARE_GE(rig.camera(0).centre.x, -1e-6);
         QCOMPARE_LE(rig.camera(0).micronsPerPoint, 10);
+        rig.press(Qt::Key_Up);
         rig.press(Qt::Key_0);
+        QTRY_VERIFY(!rig.viewer.isLoading());
         QCOMPARE(rig.camera(0), fitted);
     }
 
@@ -123,7 +129,8 @@ private Q_SLOTS:
             for (const PaneGeometry& pane : panes) {
                 QVERIFY(QRectF(0, 0, 1003, 554 - legendHeight).contains(pane.frame));
                 QVERIFY(!covered.intersects(pane.frame.toRect()));
-                QCOMPARE_GE(std::min(pane.frame.width(), pane.frame.height()), count > 9 ? 40 : 140);
+                QCOMPARE_GE(std::min(pane.frame.width(), pane.frame.height()),
+                            count > 9 ? 40 : 140);
                 covered += pane.frame.toRect();
             }
             QCOMPARE(rig.picture().pixelColor(rig.middle(count - 1) - QPoint(0, 10)), Rig::pink);
