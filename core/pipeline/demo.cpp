@@ -12,6 +12,7 @@
 #include <QThread>
 
 #include <algorithm>
+#include <numeric>
 
 namespace stainscope {
 namespace {
@@ -43,11 +44,15 @@ std::vector<DemoCase> demoCases() {
     return cases;
 }
 
-/// On all cores, the large cases first.
+/// On all cores.
 void forEachCase(const Progress& progress, std::string_view activity,
                  const std::function<void(std::size_t index, const Progress&)>& work) {
     progress.report(0, activity);
-    runSideBySide(largeCases + smallCases, QThread::idealThreadCount(), progress, work);
+    constexpr std::size_t count = largeCases + smallCases;
+    // This order spreads out the large cases, so that progress is even.
+    static_assert(std::gcd(largeCases, count) == 1);
+    runSideBySide(count, QThread::idealThreadCount(), progress,
+                  [&](std::size_t turn, const Progress& part) { work(turn * largeCases % count, part); });
 }
 
 Project generate(const fs::path& folder, const std::vector<DemoCase>& cases,
@@ -82,12 +87,12 @@ Project makeDemo(const fs::path& folder, const Runtime& runtime, const Progress&
     const Project project =
         isProject(folder)
             ? loadProject(folder)
-            : generate(fs::weakly_canonical(fs::absolute(folder)), cases, progress.slice(0, 0.35));
+            : generate(fs::weakly_canonical(fs::absolute(folder)), cases, progress.slice(0, 0.4));
     if (!std::ranges::equal(project.cases, cases, {}, &Case::id, &DemoCase::id))
         throw Error("{} holds another project. Choose a new folder for the demo.", folder.string());
 
     if (!isDemoReady(folder)) {
-        forEachCase(progress.slice(0.35, 0.7), "Aligning and embedding",
+        forEachCase(progress.slice(0.4, 0.8), "Aligning and embedding",
                     [&](std::size_t index, const Progress& part) {
                         Embedder(project, runtime).embed(cases[index].id, part);
                     });
@@ -97,7 +102,7 @@ Project makeDemo(const fs::path& folder, const Runtime& runtime, const Progress&
         trainModel(
             cohort,
             {.modelName = demoModelName, .settings = nn::presetSettings("bioxcpath", "default")},
-            runtime, progress.slice(0.7, 0.95));
+            runtime, progress.slice(0.8, 0.95));
     }
 
     Analyser analyser(project, demoModelName, runtime);

@@ -153,23 +153,26 @@ json learnFeatureRange(std::size_t caseCount,
     const auto rowsPerCase = static_cast<int>(patchesPerStain * stride / caseCount);
 
     std::map<std::string, Samples> samples;
+    std::map<std::string, std::size_t> casesWith;
     std::vector<std::size_t> patchCounts;
     for (std::size_t index = 0; index < caseCount; ++index) {
         const nn::CaseFeatures features = load(index);
         for (const auto& [stain, rows] : sample(features, rowsPerCase))
-            if (Samples& kept = samples[stain]; index % stride == 0 || kept.size() < minCases)
-                kept.push_back(rows);
+            if (const std::size_t seen = casesWith[stain]++; seen % stride == 0 || seen < minCases)
+                samples[stain].push_back(rows);
         std::size_t& patches = patchCounts.emplace_back();
         for (const nn::SlideFeatures& slide : features.slides)
             patches += slide.onGlass.size();
     }
 
     json range{{"few_patches", (quantile(patchCounts, 0.1) + 1) / 2}, {"stains", json::object()}};
-    for (const auto& [stain, ofStain] : samples)
-        range["stains"][stain] =
-            ofStain.size() < minCases
-                ? json()
-                : json{{"span", Span::fit(ofStain).toBase64()}, {"limit", distanceLimit(ofStain)}};
+    for (const auto& [stain, ofStain] : samples) {
+        json& summary = range["stains"][stain];
+        summary["usual"] = 2 * casesWith[stain] > caseCount;
+        if (ofStain.size() >= minCases)
+            summary.update(
+                {{"span", Span::fit(ofStain).toBase64()}, {"limit", distanceLimit(ofStain)}});
+    }
     return range;
 }
 
@@ -178,6 +181,15 @@ std::set<std::string> stainsSeenInTraining(const json& featureRange) {
     if (!featureRange.is_null())
         for (const auto& stain : featureRange.at("stains").items())
             stains.insert(stain.key());
+    return stains;
+}
+
+std::set<std::string> usualStains(const json& featureRange) {
+    auto stains = stainsSeenInTraining(featureRange);
+    std::erase_if(stains, [&](const std::string& stain) {
+        const json& summary = featureRange.at("stains").at(stain);
+        return !summary.contains("usual") || summary["usual"] != true;
+    });
     return stains;
 }
 
@@ -193,7 +205,7 @@ std::vector<std::string> stainsFarFromTraining(const json& featureRange,
         return far;
     for (const auto& [stain, patches] : sample(features, patchesToJudge)) {
         const json range = featureRange.at("stains").value(stain, json());
-        if (!range.is_null() && Span::fromBase64(range.at("span"), features.width).distance(patches) >
+        if (range.contains("span") && Span::fromBase64(range.at("span"), features.width).distance(patches) >
                                     range.at("limit").get<double>())
             far.push_back(stain);
     }

@@ -17,6 +17,8 @@ nlohmann::json learnFeatureRange(std::size_t caseCount,
                                  const std::function<nn::CaseFeatures(std::size_t)>& load);
 
 std::set<std::string> stainsSeenInTraining(const nlohmann::json& featureRange);
+/// Those that most training cases had.
+std::set<std::string> usualStains(const nlohmann::json& featureRange);
 bool hasLittleTissue(const nlohmann::json& featureRange, std::size_t patchCount);
 std::vector<std::string> stainsFarFromTraining(const nlohmann::json& featureRange,
                                                const nn::CaseFeatures& features);

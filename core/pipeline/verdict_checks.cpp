@@ -25,10 +25,10 @@ void warnAboutStains(const ModelCard& card, const nn::CaseFeatures& features,
             (trainedOn.contains(slide.stain) ? present : unknown).insert(slide.stain);
 
     std::vector<std::string> missing;
-    std::ranges::set_difference(trainedOn, present, std::back_inserter(missing));
+    std::ranges::set_difference(usualStains(card.featureRange), present, std::back_inserter(missing));
     if (!missing.empty())
         warnings.push_back(
-            std::format("The case lacks {}, which the model was trained with.", joined(missing)));
+            std::format("The case lacks {}, which most training cases had.", joined(missing)));
     if (!unknown.empty() && !trainedOn.empty())
         warnings.push_back(std::format("The model was not trained on {}.", joined(unknown)));
 }
