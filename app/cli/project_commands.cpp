@@ -120,7 +120,8 @@ void addProjectCommands(Program& program) {
     auto* demo = program.app.add_subcommand("demo", "Make a synthetic cohort and the model `demo`");
     demo->add_option("PROJECT", *folder)->required();
     demo->callback([&program, folder] {
-        listCases(program.console, makeDemo(*folder, program.runtime(), program.console.progress()));
+        listCases(program.console,
+                  makeDemo(*folder, program.runtime(), program.console.progress()));
     });
 
     addInit(program);

@@ -49,7 +49,8 @@ std::vector<SlidePoint> readPoints(const std::string& path) {
         bool isNumber = false;
         const double value = QString::fromStdString(cell).toDouble(&isNumber);
         if (!isNumber || !std::isfinite(value))
-            throw Error("In {}, \"{}\" is not a coordinate. Write numbers like 1234.5.", path, cell);
+            throw Error("In {}, \"{}\" is not a coordinate. Write numbers like 1234.5.", path,
+                        cell);
         return value;
     };
     std::vector<SlidePoint> points;

@@ -54,7 +54,8 @@ private:
 
         for (const QFileInfo& child :
              listing.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name))
-            if (!isProject(child.filesystemFilePath()) && !QFile::exists(child.filePath() + ".mrxs"))
+            if (!isProject(child.filesystemFilePath()) &&
+                !QFile::exists(child.filePath() + ".mrxs"))
                 visit(child.filesystemFilePath());
     }
 
@@ -76,7 +77,8 @@ private:
 
 } // namespace
 
-FileSearch searchFiles(const fs::path& place, const std::function<bool(const fs::path&)>& isWanted) {
+FileSearch searchFiles(const fs::path& place,
+                       const std::function<bool(const fs::path&)>& isWanted) {
     if (!fs::exists(place))
         throw Error("There is no file or folder {}.", place.string());
     if (fs::is_directory(place))

@@ -11,8 +11,9 @@ namespace stainscope {
 namespace {
 
 std::optional<std::string> commonName(std::string_view name) {
-    static constexpr std::array names{haematoxylinEosin, "Ki67", "PAS", "PD-L1", "PD-1", "HER2",
-                                      "p16",             "p53",  "SMA", "FOXP3", "PanCK"};
+    static constexpr std::array names{
+        haematoxylinEosin, "Ki67", "PAS", "PD-L1", "PD-1", "HER2", "p16", "p53", "SMA",
+        "FOXP3",           "PanCK"};
     static const QRegularExpression marker(R"(\A(cd|ck)(\d{1,3}[a-z]?)\z)");
 
     const std::string key = stainKey(name);

@@ -61,7 +61,8 @@ bool take(std::string_view& bytes, T& value) {
             for (auto& element : value)
                 whole = whole && take(bytes, element);
     } else {
-        boost::pfr::for_each_field(value, [&](auto& field) { whole = whole && take(bytes, field); });
+        boost::pfr::for_each_field(value,
+                                   [&](auto& field) { whole = whole && take(bytes, field); });
     }
     return whole;
 }

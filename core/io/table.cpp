@@ -107,9 +107,8 @@ TextTable readTable(const std::filesystem::path& path) {
         throw Error("{} has no columns set apart by commas, semicolons or tabs.", path.string());
 
     auto rows = splitRows(text, shape.delimiter, text.size());
-    const auto header = std::ranges::find_if(rows, [&](const Row& row) {
-        return row.size() >= shape.columns && filledCells(row) > 1;
-    });
+    const auto header = std::ranges::find_if(
+        rows, [&](const Row& row) { return row.size() >= shape.columns && filledCells(row) > 1; });
     if (header == rows.end())
         throw Error("{} has no header row with two or more columns.", path.string());
 

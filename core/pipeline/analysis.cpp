@@ -134,11 +134,11 @@ Analysis Analyser::predict(const std::string& caseId, const Progress& progress) 
     Analysis analysis = state_->describe(embedded, Folds::HeldOut);
     Explanation& verdict = analysis.explanation;
     verdict.classes = state_->card.task.classes;
-    verdict.probabilities = state_->ensemble()
-                                .predict(embedded.features,
-                                         heldOutFolds(state_->card, embedded.slides),
-                                         progress.slice(0.9, 1))
-                                .probabilities;
+    verdict.probabilities =
+        state_->ensemble()
+            .predict(embedded.features, heldOutFolds(state_->card, embedded.slides),
+                     progress.slice(0.9, 1))
+            .probabilities;
     verdict.predictedClass = static_cast<int>(std::ranges::max_element(verdict.probabilities) -
                                               verdict.probabilities.begin());
     state_->cache.storeVerdict(embedded.slides, verdict);

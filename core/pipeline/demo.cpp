@@ -51,8 +51,9 @@ void forEachCase(const Progress& progress, std::string_view activity,
     constexpr std::size_t count = largeCases + smallCases;
     // This order spreads out the large cases, so that progress is even.
     static_assert(std::gcd(largeCases, count) == 1);
-    runSideBySide(count, QThread::idealThreadCount(), progress,
-                  [&](std::size_t turn, const Progress& part) { work(turn * largeCases % count, part); });
+    runSideBySide(
+        count, QThread::idealThreadCount(), progress,
+        [&](std::size_t turn, const Progress& part) { work(turn * largeCases % count, part); });
 }
 
 Project generate(const fs::path& folder, const std::vector<DemoCase>& cases,
@@ -60,13 +61,15 @@ Project generate(const fs::path& folder, const std::vector<DemoCase>& cases,
     Project project{.folder = folder, .settings = {.encoder = "builtin"}};
     project.cases.resize(cases.size());
     makeFolder(folder / "slides");
-    forEachCase(progress, "Generating synthetic slides", [&](std::size_t index, const Progress& part) {
-        const auto& [id, spec] = cases[index];
-        Case& made = project.cases[index];
-        made = {.id = id, .label = spec.positive ? "lymphoid foci" : "diffuse"};
-        for (const auto& section : phantom::writeCase(spec, folder / "slides", id, part).sections)
-            made.slides.push_back({.stain = section.stain, .path = section.path});
-    });
+    forEachCase(progress, "Generating synthetic slides",
+                [&](std::size_t index, const Progress& part) {
+                    const auto& [id, spec] = cases[index];
+                    Case& made = project.cases[index];
+                    made = {.id = id, .label = spec.positive ? "lymphoid foci" : "diffuse"};
+                    for (const auto& section :
+                         phantom::writeCase(spec, folder / "slides", id, part).sections)
+                        made.slides.push_back({.stain = section.stain, .path = section.path});
+                });
     saveNewProject(project);
     return project;
 }
@@ -84,10 +87,9 @@ bool isDemoReady(const fs::path& folder) {
 
 Project makeDemo(const fs::path& folder, const Runtime& runtime, const Progress& progress) {
     const std::vector<DemoCase> cases = demoCases();
-    const Project project =
-        isProject(folder)
-            ? loadProject(folder)
-            : generate(fs::weakly_canonical(fs::absolute(folder)), cases, progress.slice(0, 0.4));
+    const Project project = isProject(folder) ? loadProject(folder)
+                                              : generate(fs::weakly_canonical(fs::absolute(folder)),
+                                                         cases, progress.slice(0, 0.4));
     if (!std::ranges::equal(project.cases, cases, {}, &Case::id, &DemoCase::id))
         throw Error("{} holds another project. Choose a new folder for the demo.", folder.string());
 

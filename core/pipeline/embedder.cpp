@@ -20,9 +20,10 @@ void requireUsable(const CaseSlide& slide) {
     if (!slide.problem.empty())
         throw Error("{}", slide.problem);
     if (!slide.mpp && slide.entry.features.empty())
-        throw Error("{} states no usable µm/px, so patches cannot be cut to size. Set its scale, or "
-                    "give the project one for such slides (--mpp).",
-                    fileOf(slide));
+        throw Error(
+            "{} states no usable µm/px, so patches cannot be cut to size. Set its scale, or "
+            "give the project one for such slides (--mpp).",
+            fileOf(slide));
 }
 
 /// Warnings reach figures and reports, so they name the stain and never the file.
@@ -34,8 +35,8 @@ void warnAbout(const CaseSlide& slide, const PatchFeatures& patches,
         return;
     }
     if (patches.damagedPatches > 0)
-        warnings.push_back(std::format("{} damaged patches of {} were left out.",
-                                       patches.damagedPatches, stain));
+        warnings.push_back(
+            std::format("{} damaged patches of {} were left out.", patches.damagedPatches, stain));
     if (!slide.alignment.doubt().empty())
         warnings.push_back(std::format(
             "The alignment of {} is doubtful, so no region edges join it to other stains.", stain));

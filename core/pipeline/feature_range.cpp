@@ -40,7 +40,8 @@ std::map<std::string, cv::Mat> sample(const nn::CaseFeatures& features, int maxR
         cv::Mat& chosen = samples[stain];
         chosen.create(std::min(maxRows, static_cast<int>(all.size())), features.width, CV_32F);
         for (int row = 0; row < chosen.rows; ++row)
-            std::copy_n(all[row * all.size() / chosen.rows], features.width, chosen.ptr<float>(row));
+            std::copy_n(all[row * all.size() / chosen.rows], features.width,
+                        chosen.ptr<float>(row));
     }
     return samples;
 }
@@ -194,8 +195,9 @@ std::set<std::string> usualStains(const json& featureRange) {
 }
 
 bool hasLittleTissue(const json& featureRange, std::size_t patchCount) {
-    return patchCount < (featureRange.is_null() ? fewPatchesForUnknownCohort
-                                                : featureRange.at("few_patches").get<std::size_t>());
+    return patchCount < (featureRange.is_null()
+                             ? fewPatchesForUnknownCohort
+                             : featureRange.at("few_patches").get<std::size_t>());
 }
 
 std::vector<std::string> stainsFarFromTraining(const json& featureRange,
@@ -205,8 +207,9 @@ std::vector<std::string> stainsFarFromTraining(const json& featureRange,
         return far;
     for (const auto& [stain, patches] : sample(features, patchesToJudge)) {
         const json range = featureRange.at("stains").value(stain, json());
-        if (range.contains("span") && Span::fromBase64(range.at("span"), features.width).distance(patches) >
-                                    range.at("limit").get<double>())
+        if (range.contains("span") &&
+            Span::fromBase64(range.at("span"), features.width).distance(patches) >
+                range.at("limit").get<double>())
             far.push_back(stain);
     }
     return far;

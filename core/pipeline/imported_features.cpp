@@ -35,7 +35,8 @@ void adoptImportedFeatures(Project& project) {
     for (const Case& entry : project.cases)
         for (const SlideEntry& slide : entry.slides)
             if (!slide.features.empty())
-                if (const auto file = describeFeatureFile(slide.features); !file.grid.corners.empty())
+                if (const auto file = describeFeatureFile(slide.features);
+                    !file.grid.corners.empty())
                     return adopt(project.settings, slide, file);
     throw Error("None of the feature files holds a patch.");
 }
@@ -62,7 +63,8 @@ std::string importedFingerprint(const std::filesystem::path& features) {
 
 double importedMpp(const Project& project, const std::filesystem::path& features) {
     const FeatureFile file = describeFeatureFile(features);
-    return file.mpp.value_or(patchPixels * project.settings.patchMpp / std::max(file.grid.side, 1.0));
+    return file.mpp.value_or(patchPixels * project.settings.patchMpp /
+                             std::max(file.grid.side, 1.0));
 }
 
 PatchFeatures importPatches(const Project& project, const CaseSlide& slide) {

@@ -66,9 +66,8 @@ public:
     std::vector<std::string> notes;
 
 private:
-    std::vector<std::pair<fs::path, SlideName>> search(const fs::path& place,
-                                                       bool (*isWanted)(const fs::path&),
-                                                       std::string_view what) {
+    std::vector<std::pair<fs::path, SlideName>>
+    search(const fs::path& place, bool (*isWanted)(const fs::path&), std::string_view what) {
         const FileSearch files = searchFiles(place, isWanted);
         std::vector<std::pair<fs::path, SlideName>> named;
         std::vector<fs::path> misfits;

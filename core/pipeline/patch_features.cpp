@@ -123,12 +123,20 @@ void encodeMissing(const Slide& slide, const PatchGrid& missing, nn::Encoder& en
     }
 }
 
+PatchGrid patchesOf(const CaseSlide& slide, const ProjectSettings& settings) {
+    try {
+        return layPatches(*slide.tissue, patchPixels * settings.patchMpp / *slide.mpp,
+                          settings.minTissueShare);
+    } catch (const Error& error) {
+        throw Error("Cannot cut {} into patches. {}", slide.entry.path.string(), error.what());
+    }
+}
+
 } // namespace
 
 PatchFeatures encodePatches(const Project& project, const CaseSlide& slide,
                             const EncoderSource& encoder, const Progress& progress) {
-    const double side = patchPixels * project.settings.patchMpp / *slide.mpp;
-    const PatchGrid wanted = layPatches(*slide.tissue, side, project.settings.minTissueShare);
+    const PatchGrid wanted = patchesOf(slide, project.settings);
 
     FeatureStore store({project, "features", featuresKey(project, slide)});
     PatchGrid missing = wanted;
@@ -145,7 +153,7 @@ PatchFeatures encodePatches(const Project& project, const CaseSlide& slide,
         store.save();
     }
 
-    PatchFeatures features{.grid = {.side = side}, .width = store.width()};
+    PatchFeatures features{.grid = {.side = wanted.side}, .width = store.width()};
     features.values.reserve(wanted.corners.size() * store.width());
     for (const SlidePoint corner : wanted.corners) {
         if (const auto row = store.find(corner); !row.empty()) {

@@ -25,7 +25,8 @@ void warnAboutStains(const ModelCard& card, const nn::CaseFeatures& features,
             (trainedOn.contains(slide.stain) ? present : unknown).insert(slide.stain);
 
     std::vector<std::string> missing;
-    std::ranges::set_difference(usualStains(card.featureRange), present, std::back_inserter(missing));
+    std::ranges::set_difference(usualStains(card.featureRange), present,
+                                std::back_inserter(missing));
     if (!missing.empty())
         warnings.push_back(
             std::format("The case lacks {}, which most training cases had.", joined(missing)));
@@ -57,15 +58,20 @@ void requireModelFits(const CaseSlides& slides, const std::string& modelName,
 }
 
 std::vector<int> heldOutFolds(const ModelCard& card, const CaseSlides& slides) {
-    auto folds = std::views::iota(0, card.foldCount) | std::ranges::to<std::vector>();
-    for (const CohortMember& member : card.cohort) {
-        const auto isMembers = [&](const CaseSlide& slide) {
+    const auto sharedSlides = [&](const CohortMember& member) {
+        return std::ranges::count_if(slides.slides, [&](const CaseSlide& slide) {
             return std::ranges::contains(member.fingerprints, slide.fingerprint);
-        };
-        if (std::ranges::any_of(slides.slides, isMembers))
+        });
+    };
+    // Patients can share the features of a blank slide, so a full match rules out partial ones.
+    const auto all = std::ssize(slides.slides);
+    const auto enough = std::ranges::contains(card.cohort, all, sharedSlides) ? all : 1;
+
+    auto folds = std::views::iota(0, card.foldCount) | std::ranges::to<std::vector>();
+    for (const CohortMember& member : card.cohort)
+        if (sharedSlides(member) >= enough)
             std::erase_if(
                 folds, [&](int fold) { return !std::ranges::contains(member.heldOutFolds, fold); });
-    }
     return folds;
 }
 
@@ -81,8 +87,9 @@ std::vector<std::string> verdictWarnings(const ModelCard& card, const EmbeddedCa
             "The features of {} are far from the training data, so the verdict may not hold.",
             joined(stains)));
     if (card.imported)
-        warnings.emplace_back("The model's checkpoint states no encoder or scale. The verdict holds "
-                              "only if it was trained with this project's.");
+        warnings.emplace_back(
+            "The model's checkpoint states no encoder or scale. The verdict holds "
+            "only if it was trained with this project's.");
     return warnings;
 }
 

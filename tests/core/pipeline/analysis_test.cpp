@@ -1,9 +1,8 @@
 #include "core/io/files.h"
 #include "core/io/text.h"
 #include "core/pipeline/analysis.h"
-#include "core/pipeline/training.h"
 #include "tests/support/checks.h"
-#include "tests/support/phantom_project.h"
+#include "tests/support/trained_project.h"
 
 #include <algorithm>
 
@@ -20,18 +19,9 @@ class AnalysisTest : public QObject {
     }
 
     test::ScratchFolder scratch_;
-    Project project_ = test::phantomProject(scratch_.path(), 10);
+    Project project_ = test::trainedProject(scratch_.path());
 
 private Q_SLOTS:
-    void initTestCase() {
-        TrainingRequest request{.modelName = "m",
-                                .settings = nn::presetSettings("bioxcpath", "default"),
-                                .foldCount = 2};
-        request.settings.width = 8;
-        request.settings.maxEpochs = 2;
-        trainModel(project_, request, {});
-    }
-
     void explainsWhatItPredicts() {
         Analyser analyser(project_, "m", {});
         const Analysis analysis = analyser.analyse("p1");

@@ -21,7 +21,8 @@ class FeatureRangeTest : public QObject {
         cv::RNG random(100 + seed);
         random.fill(places, cv::RNG::NORMAL, 0, 1);
         random.fill(noise, cv::RNG::NORMAL, 0, 0.5);
-        nn::SlideFeatures slide{.stain = "CD3", .values = cv::Mat(places * plane + noise).reshape(1, 1)};
+        nn::SlideFeatures slide{.stain = "CD3",
+                                .values = cv::Mat(places * plane + noise).reshape(1, 1)};
         slide.onGlass.resize(patches);
         return {.width = width, .slides = {slide}};
     }
