@@ -5,6 +5,7 @@
 
 #include <QApplication>
 #include <QCommandLineParser>
+#include <QLoggingCategory>
 #include <QStandardPaths>
 
 #include <cstdlib>
@@ -74,6 +75,11 @@ int run(int argc, char** argv) {
     const bool isScreenshot = !arguments.screenshot.empty();
     if (isScreenshot && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
+    // The offscreen platform warns of every window feature that it lacks.
+    if (isScreenshot)
+        QLoggingCategory::setFilterRules("default.warning=false");
+    // Otherwise QPainter waits for pool threads, which a running job starves.
+    qputenv("QT_NO_GUI_THREADPOOL", "1");
 
     const QtMessageHandler usualHandler = qInstallMessageHandler(explainMissingDisplay);
     const QApplication application(argc, argv);
@@ -84,8 +90,10 @@ int run(int argc, char** argv) {
     JobQueue jobs;
     Document document(jobs);
     MainWindow window(document, preferences);
-    if (isScreenshot && QGuiApplication::platformName() == "offscreen")
+    if (isScreenshot && QGuiApplication::platformName() == "offscreen") {
+        window.setWindowState(Qt::WindowNoState);
         window.resize(1920, 1080);
+    }
     window.show();
 
     if (arguments.demo)

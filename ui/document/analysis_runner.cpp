@@ -59,7 +59,10 @@ private:
 
 AnalysisRunner::AnalysisRunner(Document& document, QObject* parent)
     : QObject(parent), document_(document) {
-    connect(&document, &Document::projectChanged, this, &AnalysisRunner::reset);
+    connect(&document, &Document::projectChanged, this, [this] {
+        mayExplainShownCase_ = false;
+        reset();
+    });
     connect(&document, &Document::runtimeChanged, this, &AnalysisRunner::reset);
     connect(&document, &Document::modelChanged, this, [this] {
         if (modelName_ != document_.modelName())
@@ -67,12 +70,30 @@ AnalysisRunner::AnalysisRunner(Document& document, QObject* parent)
     });
     // An edit may have mended what the case failed for.
     connect(&document.undoStack(), &QUndoStack::indexChanged, this, [this] {
+        mayExplainShownCase_ = false;
         if (state(document_.caseId()) == State::Failed) {
             entries_.erase(document_.caseId());
             Q_EMIT statesChanged();
         }
     });
+    connect(&document, &Document::caseChanged, this, [this] {
+        explaining_.cancel();
+        mayExplainShownCase_ = true;
+    });
+    for (const auto signal : {&Document::lookupEnded, &Document::verdictsChanged})
+        connect(&document, signal, this, &AnalysisRunner::explainShownCase);
     reset();
+}
+
+void AnalysisRunner::explainShownCase() {
+    const std::string& id = document_.caseId();
+    if (document_.isLookingUp() || !document_.verdicts().contains(id) ||
+        !std::exchange(mayExplainShownCase_, false))
+        return;
+    if (!document_.analysis() && state(id) == State::Idle) {
+        run(id);
+        explaining_ = entries_.at(id).job;
+    }
 }
 
 void AnalysisRunner::reset() {
@@ -107,12 +128,15 @@ void AnalysisRunner::runAll() {
     std::vector<std::string> ids;
     for (const Case& each : document_.project().cases) {
         const State now = state(each.id);
-        if (!document_.verdicts().contains(each.id) && (now == State::Idle || now == State::Failed))
+        if (now == State::Idle || now == State::Failed)
             ids.push_back(each.id);
     }
     if (ids.empty())
         return;
-    std::ranges::stable_partition(ids, [this](const auto& id) { return id == document_.caseId(); });
+    // A case with a verdict may still lack its explanation, and if not, it takes no time.
+    std::ranges::stable_sort(ids, {}, [this](const std::string& id) {
+        return std::pair(id != document_.caseId(), document_.verdicts().contains(id));
+    });
     start(ids, tr("Analysing the worklist"));
 }
 

@@ -24,7 +24,7 @@ public:
 
     /// If the case is already waiting among others, it goes next.
     void run(const std::string& caseId);
-    /// Every case without a verdict. One that fails does not stop the rest.
+    /// Every case, the shown one first. One that fails does not stop the rest.
     void runAll();
     /// Cancels the job that the case belongs to.
     void cancel(const std::string& caseId);
@@ -53,6 +53,8 @@ private:
     };
 
     void reset();
+    /// A case that has only a prediction already has its features, so its reasons are quick to get.
+    void explainShownCase();
     void start(const std::vector<std::string>& caseIds, const QString& title);
     void record(const std::shared_ptr<CaseQueue>& queue, const std::string& caseId, State state,
                 const QString& failure);
@@ -62,6 +64,9 @@ private:
     std::shared_ptr<SharedAnalyser> analyser_;
     std::shared_ptr<SharedAnalyser> whatIfAnalyser_;
     std::map<std::string, Entry> entries_;
+    /// Once a visit, and not after a change that has made the prediction stale.
+    bool mayExplainShownCase_ = false;
+    LatestJob explaining_;
 };
 
 } // namespace stainscope

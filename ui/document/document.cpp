@@ -130,9 +130,8 @@ void Document::saveEdits(const std::string& caseId, const std::string& fingerpri
     Q_EMIT slidesChanged();
 }
 
-bool Document::isLoading() const {
-    return unsavedEdits_ > 0 || caseJob_.isActive() || modelListJob_.isActive() ||
-           modelCardJob_.isActive() || analysisJob_.isActive();
+bool Document::isLookingUp() const {
+    return slides_.slides.empty() || analysisJob_.isActive();
 }
 
 void Document::loadCase() {
@@ -224,6 +223,7 @@ void Document::refreshAnalysis() {
         [this](std::optional<Analysis> stored) {
             setAnalysis(stored ? std::make_shared<Analysis>(std::move(*stored)) : nullptr);
         });
+    connect(analysisJob_.get(), &QObject::destroyed, this, &Document::lookupEnded);
 }
 
 void Document::setAnalysis(std::shared_ptr<const Analysis> analysis) {

@@ -57,8 +57,6 @@ public:
     void showCase(const std::string& id);
     /// Undoable, and saved at once. The case is prepared again and its analysis is dropped.
     void editSlide(std::size_t slide, SlideEdits edits, const QString& undoText);
-    /// Whether the project's models, or the case's slides or stored analysis, are still to come.
-    [[nodiscard]] bool isLoading() const;
 
     [[nodiscard]] const std::vector<std::string>& modelNames() const { return modelNames_; }
     /// Empty if the project has no model.
@@ -77,6 +75,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Analysis> analysis() const { return analysis_; }
     /// Looks again for the shown case's stored analysis.
     void refreshAnalysis();
+    /// Whether it is too early to say that the case has none.
+    [[nodiscard]] bool isLookingUp() const;
 
     [[nodiscard]] std::optional<std::size_t> selectedNode() const { return selectedNode_; }
     void selectNode(std::optional<std::size_t> node);
@@ -106,6 +106,8 @@ Q_SIGNALS:
     void verdictsChanged();
     /// The selected node, fold, layer and highlight already fit the new analysis.
     void analysisChanged();
+    /// Whether or not it found an analysis.
+    void lookupEnded();
     void selectedNodeChanged();
     void nodeRevealed(std::size_t node);
     void foldChanged();

@@ -9,6 +9,10 @@ namespace {
 constexpr auto recentKey = "recent";
 constexpr auto licencesKey = "acceptedLicences";
 
+std::string modelKey(const std::filesystem::path& project) {
+    return "lastModel/" + digest(project.string());
+}
+
 } // namespace
 
 Preferences::Preferences(const std::filesystem::path& folder)
@@ -26,6 +30,14 @@ void Preferences::addRecent(const QString& path) {
 
 void Preferences::clearRecent() {
     settings_.remove(recentKey);
+}
+
+std::string Preferences::lastModel(const std::filesystem::path& project) const {
+    return settings_.value(modelKey(project)).toString().toStdString();
+}
+
+void Preferences::setLastModel(const std::filesystem::path& project, const std::string& name) {
+    settings_.setValue(modelKey(project), QString::fromStdString(name));
 }
 
 bool Preferences::hasAcceptedLicence(const QString& encoder) const {

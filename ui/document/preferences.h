@@ -3,6 +3,7 @@
 #include <QSettings>
 
 #include <filesystem>
+#include <string>
 
 namespace stainscope {
 
@@ -19,6 +20,10 @@ public:
     [[nodiscard]] QStringList recent() const;
     void addRecent(const QString& path);
     void clearRecent();
+
+    /// Empty if none was chosen in that project.
+    [[nodiscard]] std::string lastModel(const std::filesystem::path& project) const;
+    void setLastModel(const std::filesystem::path& project, const std::string& name);
 
     [[nodiscard]] bool hasAcceptedLicence(const QString& encoder) const;
     void acceptLicence(const QString& encoder);

@@ -34,6 +34,7 @@ EncoderPicker::EncoderPicker(QFormLayout& form, const std::string& encoder,
     QAction* browse = other_->addAction(themedIcon("folder"), QLineEdit::TrailingPosition);
     browse->setText(tr("Choose a folder"));
     licence_->setObjectName("licence");
+    licence_->setMinimumWidth(440);
     licence_->setTextFormat(Qt::RichText);
     licence_->setTextInteractionFlags(Qt::TextBrowserInteraction);
     licence_->setOpenExternalLinks(true);

@@ -55,11 +55,15 @@ public:
 
 } // namespace
 
+bool needsLicence(const Project& project, const Preferences& preferences) {
+    const std::string& encoder = project.settings.encoder;
+    return hasLicenceToShow(encoder) &&
+           !preferences.hasAcceptedLicence(QString::fromStdString(encoder));
+}
+
 void withEncoderLicence(Document& document, Preferences& preferences, QWidget* parent,
                         const std::function<void()>& proceed) {
-    const std::string& encoder = document.project().settings.encoder;
-    if (!hasLicenceToShow(encoder) ||
-        preferences.hasAcceptedLicence(QString::fromStdString(encoder))) {
+    if (!needsLicence(document.project(), preferences)) {
         proceed();
         return;
     }

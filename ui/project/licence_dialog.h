@@ -9,6 +9,8 @@
 
 namespace stainscope {
 
+[[nodiscard]] bool needsLicence(const Project& project, const Preferences& preferences);
+
 /// Calls `proceed` once the user has accepted the licence of the project's encoder, or has chosen
 /// another. Whatever may download weights goes through here. It asks once for each encoder.
 void withEncoderLicence(Document& document, Preferences& preferences, QWidget* parent,

@@ -53,7 +53,7 @@ ProjectDialog::ProjectDialog(Document& document, QWidget* parent)
     resize(720, 620);
     notes_->setReadOnly(true);
     notes_->setAccessibleName(tr("Notes"));
-    notes_->setMaximumHeight(fontMetrics().lineSpacing() * 5);
+    notes_->setMaximumHeight(fontMetrics().lineSpacing() * 4);
     problem_->setObjectName("problem");
     addRows();
 

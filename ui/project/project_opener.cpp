@@ -13,7 +13,12 @@
 namespace stainscope {
 
 ProjectOpener::ProjectOpener(Document& document, Preferences& preferences, QWidget* window)
-    : QObject(window), document_(document), preferences_(preferences), window_(window) {}
+    : QObject(window), document_(document), preferences_(preferences), window_(window) {
+    connect(&document, &Document::modelChanged, this, [this] {
+        if (!document_.modelName().empty())
+            preferences_.setLastModel(document_.project().folder, document_.modelName());
+    });
+}
 
 bool ProjectOpener::hasLongWork() const {
     return std::ranges::any_of(document_.jobs().jobs(), [](const Job* job) {
@@ -37,6 +42,20 @@ void ProjectOpener::whenWorkMayStop(const std::function<void()>& proceed) {
     openDialog(question);
 }
 
+QString ProjectOpener::summarise(const OpenedProject& opened) {
+    const std::vector<Case>& cases = opened.project.cases;
+    std::size_t slides = 0;
+    for (const Case& each : cases)
+        slides += each.slides.size();
+    if (!opened.isNew || (slides == 1 && opened.notes.empty()))
+        return {};
+    const QString found = slides == 1 ? tr("Found one slide.")
+                          : cases.size() == 1
+                              ? tr("Found %1 slides of one case.").arg(slides)
+                              : tr("Found %1 slides of %2 cases.").arg(slides).arg(cases.size());
+    return opened.notes.empty() ? found : found + ' ' + tr("Some files were passed over.");
+}
+
 void ProjectOpener::start(const QString& title, std::function<OpenedProject(const Progress&)> load,
                           const std::string& caseId, const QString& recentPath) {
     const auto work = [load = std::move(load), caseId](const Progress& progress) {
@@ -48,15 +67,10 @@ void ProjectOpener::start(const QString& title, std::function<OpenedProject(cons
     const auto show = [this, caseId, recentPath](OpenedProject opened) {
         if (!recentPath.isEmpty())
             preferences_.addRecent(recentPath);
-        std::size_t slides = 0;
-        for (const Case& each : opened.project.cases)
-            slides += each.slides.size();
-        const QString summary = tr("Cases: %1. Slides: %2. Notes: %3.")
-                                    .arg(opened.project.cases.size())
-                                    .arg(slides)
-                                    .arg(opened.notes.size());
-        document_.open(std::move(opened.project), caseId);
-        if (opened.isNew && (slides > 1 || !opened.notes.empty()))
+        const QString summary = summarise(opened);
+        const std::string model = preferences_.lastModel(opened.project.folder);
+        document_.open(std::move(opened.project), caseId, model);
+        if (!summary.isEmpty())
             Q_EMIT openedNewSlides(summary);
     };
     whenWorkMayStop([this, title, work, show] {

@@ -36,6 +36,8 @@ Q_SIGNALS:
     void openedNewSlides(const QString& summary);
 
 private:
+    /// Empty if there is nothing to tell.
+    static QString summarise(const OpenedProject& opened);
     void start(const QString& title, std::function<OpenedProject(const Progress&)> load,
                const std::string& caseId, const QString& recentPath);
 

@@ -1,6 +1,7 @@
 #include "ui/review/findings.h"
 
 #include "ui/charts/case_charts.h"
+#include "ui/graph/graph_panel.h"
 #include "ui/review/case_page.h"
 #include "ui/review/gallery.h"
 #include "ui/review/heatmap_bar.h"
@@ -19,11 +20,13 @@ namespace stainscope {
 
 Findings::Findings(Document& document, AnalysisRunner& runner, CasePage& page, QWidget* parent)
     : QWidget(parent), verdict_(new VerdictPanel(document, runner)),
-      gallery_(new Gallery(document)), slides_(new SlidesPanel(document)) {
+      gallery_(new Gallery(document)), graph_(new GraphPanel(document)),
+      slides_(new SlidesPanel(document)) {
     setMinimumWidth(340);
     auto* whatIf = new WhatIfPanel(document, runner);
     const int patchTab = addTab(tr("Patches"), {gallery_, new PatchInspector(document)});
     addTab(tr("Charts"), {new CaseCharts(document)});
+    addTab(tr("Graph"), {graph_});
     const int whatIfTab = addTab(tr("What if"), {whatIf});
     const int slidesTab = addTab(tr("Slides"), {slides_});
 
@@ -42,6 +45,7 @@ Findings::Findings(Document& document, AnalysisRunner& runner, CasePage& page, Q
                 tabs_->setCurrentIndex(whatIfTab);
                 whatIf->leaveOutRegion(nodes);
             });
+    connect(graph_, &GraphPanel::overlaysChanged, viewer, &CaseViewer::setOverlays);
     connect(whatIf, &WhatIfPanel::drawRegionRequested, viewer, &CaseViewer::startWhatIfRegion);
     connect(whatIf, &WhatIfPanel::regionCleared, viewer, &CaseViewer::clearWhatIfRegion);
     // Without a model, the other tabs have nothing to show.

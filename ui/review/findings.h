@@ -9,6 +9,7 @@ namespace stainscope {
 
 class CasePage;
 class Gallery;
+class GraphPanel;
 class SlidesPanel;
 class VerdictPanel;
 
@@ -21,7 +22,10 @@ public:
 
     [[nodiscard]] VerdictPanel& verdict() const { return *verdict_; }
     [[nodiscard]] Gallery& gallery() const { return *gallery_; }
+    [[nodiscard]] GraphPanel& graph() const { return *graph_; }
     [[nodiscard]] SlidesPanel& slides() const { return *slides_; }
+
+    [[nodiscard]] QSize sizeHint() const override { return {370, 600}; }
 
 private:
     /// Returns the tab's index.
@@ -29,6 +33,7 @@ private:
 
     VerdictPanel* verdict_;
     Gallery* gallery_;
+    GraphPanel* graph_;
     SlidesPanel* slides_;
     QTabWidget* tabs_ = new QTabWidget;
 };

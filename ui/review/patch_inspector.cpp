@@ -2,6 +2,7 @@
 
 #include "core/pipeline/patch_facts.h"
 #include "ui/widgets/text.h"
+#include "viz/graph/edge_colours.h"
 
 #include <QVBoxLayout>
 
@@ -14,17 +15,12 @@ namespace {
 
 constexpr std::size_t similarCount = 24;
 
-QColor edgeColour(EdgeType type) {
-    constexpr std::array<QRgb, 3> colours{0xd1495b, 0x2f7ed8, 0x8e55c7};
-    return colours.at(std::to_underlying(type));
-}
-
 } // namespace
 
 PatchInspector::PatchInspector(Document& document, QWidget* parent)
     : QWidget(parent), document_(document), hint_(paragraph({}, TextRole::Faint)),
       title_(paragraph({}, TextRole::Heading)),
-      picture_(new PatchStrip(document, tr("Selected patch"), 112, PatchStrip::Flow::Wrapping)),
+      picture_(new PatchStrip(document, tr("Selected patch"), 100, PatchStrip::Flow::Wrapping)),
       otherStains_(new PatchStrip(document, tr("Other stains"), 68, PatchStrip::Flow::Wrapping)),
       otherStainsHeading_(plainLabel(tr("The same place in the other stains"), TextRole::Heading)),
       fate_(paragraph({}, TextRole::Faint)),
@@ -33,7 +29,7 @@ PatchInspector::PatchInspector(Document& document, QWidget* parent)
       similar_(new PatchStrip(document, tr("Similar patches"), 56, PatchStrip::Flow::OneRow)) {
     title_->setObjectName("patchTitle");
     findSimilar_->setObjectName("findSimilar");
-    picture_->setFixedWidth(124);
+    picture_->setFixedWidth(110);
     picture_->setSelectionMode(QAbstractItemView::NoSelection);
     neighbours_->setSelectionMode(QAbstractItemView::NoSelection);
     scores_->setVerticalSpacing(2);
@@ -143,7 +139,7 @@ void PatchInspector::showScores(const Explanation& explanation, std::size_t node
         if (values.empty())
             return;
         if (const auto rank = rankOf(values, node)) {
-            rows.push_back({name, QString::number(values[node], 'f', 3),
+            rows.push_back({name, QString::number(values[node], 'g', 3),
                             tr("%1/%2").arg(rank->place).arg(rank->among)});
         } else {
             rows.push_back({name, QString(), tr("dropped")});
@@ -151,7 +147,7 @@ void PatchInspector::showScores(const Explanation& explanation, std::size_t node
     };
     for (int number = 1; const LayerExplanation& layer : explanation.layers)
         addRow(tr("Layer %1").arg(number++), layer.score);
-    addRow(explanation.layers.empty() ? tr("Attention") : tr("Cumulative"), explanation.attention);
+    addRow(explanation.layers.empty() ? tr("Attention") : tr("All layers"), explanation.attention);
     addRow(tr("Contribution"), explanation.contribution);
 
     for (int row = 0; row < std::max<int>(std::ssize(rows), scores_->rowCount()); ++row) {
@@ -179,12 +175,10 @@ void PatchInspector::showNeighbours() {
     fate_->setText(dropped ? tr("This fold dropped the patch in layer %1.").arg(*dropped + 1)
                            : tr("This fold kept the patch through every layer."));
 
-    const std::array typeNames{tr("region"), tr("feature"), tr("both")};
     std::vector<Thumbnail> thumbnails;
     for (const auto& [source, type, attention] :
          neighboursOf(analysis->explanation.edges, fold.layers.at(document_.layer()), *node)) {
-        const QString kind =
-            source == *node ? tr("itself") : typeNames.at(std::to_underlying(type));
+        const QString kind = source == *node ? tr("Itself") : edgeTypeName(type);
         const QString beta = QString::number(attention, 'f', 3);
         thumbnails.push_back({.node = source,
                               .caption = kind + '\n' + beta,

@@ -32,6 +32,8 @@ QString SlidesPanel::alignmentText(const CaseSlide& slide, bool isReference) {
         return tr("The reference for alignment");
     if (!slide.aligned)
         return tr("Not aligned yet");
+    if (!slide.mpp)
+        return tr("Aligned");
     return tr("Aligned to about %1 µm").arg(qRound(slide.alignment.errorMicrons()));
 }
 
@@ -57,11 +59,9 @@ QWidget* SlidesPanel::describe(std::size_t index) {
     connect(setScale, &QPushButton::clicked, this, [this, index] { Q_EMIT mppRequested(index); });
     heading->addWidget(setScale);
     const QString source = QString::fromStdString(slide.mppSource);
-    layout->addWidget(
-        slide.mpp ? paragraph(tr("%1 µm/px (%2)").arg(QString::number(*slide.mpp, 'g', 4), source))
-                  : paragraph(tr("No µm/px: it can be viewed, but not analysed.") +
-                                  (source.isEmpty() ? QString() : " (" + source + ')'),
-                              TextRole::Warning));
+    const QString scale = slide.mpp ? tr("%1 µm/px").arg(QString::number(*slide.mpp, 'g', 4))
+                                    : tr("No µm/px, which analysis needs");
+    layout->addWidget(paragraph(source.isEmpty() ? scale : tr("%1 (%2)").arg(scale, source)));
     if (document_.slides().slides.size() > 1) {
         const std::string& doubt = slide.alignment.doubt();
         layout->addWidget(doubt.empty()

@@ -36,6 +36,7 @@ VerdictPanel::VerdictPanel(Document& document, AnalysisRunner& runner, QWidget* 
     for (QWidget* part :
          std::initializer_list<QWidget*>{result_, status_, failure_, run_, noModel_})
         layout->addWidget(part);
+    layout->addStretch();
 
     connect(models_, &QComboBox::textActivated, this,
             [this](const QString& name) { document_.chooseModel(name.toStdString()); });
@@ -46,8 +47,9 @@ VerdictPanel::VerdictPanel(Document& document, AnalysisRunner& runner, QWidget* 
             Q_EMIT runRequested();
     });
     connect(&document, &Document::modelChanged, this, &VerdictPanel::refreshModels);
-    for (const auto signal : {&Document::projectChanged, &Document::slidesChanged,
-                              &Document::verdictsChanged, &Document::analysisChanged})
+    for (const auto signal :
+         {&Document::projectChanged, &Document::slidesChanged, &Document::verdictsChanged,
+          &Document::analysisChanged, &Document::lookupEnded})
         connect(&document, signal, this, &VerdictPanel::refresh);
     connect(&runner, &AnalysisRunner::statesChanged, this, &VerdictPanel::refresh);
     refreshModels();
@@ -108,8 +110,11 @@ QString VerdictPanel::statusText() const {
                   "was shared with you.");
     if (runner_.state(document_.caseId()) == AnalysisRunner::State::Waiting)
         return tr("Waiting for its turn.");
-    return isUnderWay() ? tr("Analysing. You can go on looking meanwhile.")
-                        : tr("This case has not been analysed.");
+    if (isUnderWay())
+        return tr("Analysing. You can go on looking meanwhile.");
+    return document_.verdicts().contains(document_.caseId())
+               ? tr("The worklist has its prediction. Run works out the reasons and warnings.")
+               : tr("This case has not been analysed.");
 }
 
 void VerdictPanel::refresh() {
@@ -123,11 +128,15 @@ void VerdictPanel::refresh() {
     const auto analysis = document_.analysis();
     if (analysis)
         showAnalysis(*analysis);
+    // Between two analysed cases the panel stays blank and keeps its height, so that nothing jumps.
+    const bool isComing =
+        !analysis && document_.isLookingUp() && document_.verdicts().contains(document_.caseId());
+    setMinimumHeight(isComing ? height() : 0);
     result_->setVisible(analysis != nullptr);
-    showText(status_, statusText());
+    showText(status_, isComing ? QString() : statusText());
     showText(failure_, runner_.failure(document_.caseId()));
     noModel_->setVisible(document_.modelName().empty());
-    run_->setVisible(!analysis && !document_.modelName().empty());
+    run_->setVisible(!analysis && !isComing && !document_.modelName().empty());
     run_->setText(isUnderWay() ? tr("Cancel") : tr("Run"));
 }
 

@@ -6,7 +6,9 @@
 
 #include <QCollator>
 #include <QHeaderView>
+#include <QPainter>
 #include <QScopedValueRollback>
+#include <QStyledItemDelegate>
 #include <QVBoxLayout>
 
 #include <algorithm>
@@ -33,6 +35,38 @@ private:
     QCollator collator_{QLocale(QLocale::English)};
 };
 
+/// The label goes below the ID, so that neither has to be cut short.
+class CaseDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
+                                 const QModelIndex& /*index*/) const override {
+        return {0, option.fontMetrics.height() * 2 + 6};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        QStyledItemDelegate::paint(painter, option, index);
+        const QString label = index.siblingAtColumn(WorklistModel::LabelColumn).data().toString();
+        const QRect area = option.rect.adjusted(6, 3, -2, -3);
+        const auto write = [&](const QString& text, Qt::Alignment place, QPalette::ColorRole role) {
+            painter->setPen(option.palette.color(role));
+            painter->drawText(area, place,
+                              option.fontMetrics.elidedText(text, Qt::ElideMiddle, area.width()));
+        };
+        write(index.data().toString(), label.isEmpty() ? Qt::AlignVCenter : Qt::AlignTop,
+              QPalette::Text);
+        write(label, Qt::AlignBottom, QPalette::PlaceholderText);
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->text.clear();
+    }
+};
+
 } // namespace
 
 Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* parent)
@@ -51,6 +85,8 @@ Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* pa
     view_->setObjectName("worklistCases");
     view_->setAccessibleName(tr("Cases"));
     view_->setModel(rows_);
+    view_->setItemDelegateForColumn(WorklistModel::CaseColumn, new CaseDelegate(this));
+    view_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     view_->setRootIsDecorated(false);
     view_->setUniformRowHeights(true);
     view_->setTextElideMode(Qt::ElideMiddle);
@@ -111,22 +147,15 @@ void Worklist::markShownCase() {
 }
 
 void Worklist::refreshColumns() {
-    // Widths that follow the contents would shift with every verdict.
-    QStringList labels;
-    for (const Case& each : document_.project().cases)
-        labels << QString::fromStdString(each.label);
-    const auto widthFor = [this](const QStringList& texts, int least) {
-        for (const QString& text : texts)
-            least = std::max(least, fontMetrics().horizontalAdvance(text));
-        return std::min(least, 90);
-    };
-    view_->setColumnHidden(WorklistModel::LabelColumn, widthFor(labels, 0) == 0);
-    view_->setColumnWidth(WorklistModel::LabelColumn, widthFor(labels, 36) + 14);
+    view_->hideColumn(WorklistModel::LabelColumn);
     view_->setColumnHidden(WorklistModel::VerdictColumn, document_.modelName().empty());
+    // A width that followed the contents would shift with every verdict.
     if (const auto card = document_.modelCard()) {
-        view_->setColumnWidth(WorklistModel::VerdictColumn,
-                              widthFor(toQStrings(card->task.classes), 30) +
-                                  fontMetrics().horizontalAdvance(' ' + probabilityText(1)) + 30);
+        int widest = 60;
+        for (const QString& name : toQStrings(card->task.classes))
+            widest =
+                std::max(widest, fontMetrics().horizontalAdvance(name + ' ' + probabilityText(1)));
+        view_->setColumnWidth(WorklistModel::VerdictColumn, std::min(widest + 24, 150));
     }
     refreshSummary();
 }
@@ -136,7 +165,7 @@ void Worklist::refreshSummary() {
     if (rows_->rowCount() != total)
         summary_->setText(tr("%1 of %2 match").arg(rows_->rowCount()).arg(total));
     else if (document_.modelName().empty())
-        summary_->setText(tr("Cases: %1").arg(total));
+        summary_->setText(total == 1 ? tr("One case") : tr("%1 cases").arg(total));
     else
         summary_->setText(tr("%1 of %2 analysed").arg(document_.verdicts().size()).arg(total));
 }

@@ -21,7 +21,7 @@ public:
     void step(int offset);
     void focusSearch();
 
-    [[nodiscard]] QSize sizeHint() const override { return {280, 400}; }
+    [[nodiscard]] QSize sizeHint() const override { return {270, 400}; }
 
 private:
     void showRow(const QModelIndex& index);

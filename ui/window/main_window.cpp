@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/io/files.h"
+#include "ui/cohort/cohort_view.h"
 #include "ui/jobs/jobs_bar.h"
 #include "ui/project/add_model.h"
 #include "ui/project/licence_dialog.h"
@@ -69,13 +70,13 @@ MainWindow::MainWindow(Document& document, Preferences& preferences)
 }
 
 void MainWindow::layOut() {
-    centre_->addWidget(casePage_);
     splitter_->addWidget(worklist_);
-    splitter_->addWidget(centre_);
+    splitter_->addWidget(casePage_);
     splitter_->addWidget(findings_);
     splitter_->setStretchFactor(1, 1);
     splitter_->setChildrenCollapsible(false);
     splitter_->setHandleWidth(1);
+    splitter_->setObjectName("workspace");
     pages_->addWidget(new WelcomePage(*opener_, preferences_, document_.jobs()));
     pages_->addWidget(splitter_);
 
@@ -119,23 +120,25 @@ void MainWindow::wire() {
             [this] { AddModelDialog::ask(document_, this); });
     connect(&findings_->slides(), &SlidesPanel::mppRequested, this, &MainWindow::askForMpp);
     connect(&casePage_->viewer(), &CaseViewer::mppRequested, this, &MainWindow::askForMpp);
-    connect(&document_, &Document::nodeRevealed, this,
-            [this] { centre_->setCurrentWidget(casePage_); });
+    connect(&document_, &Document::nodeRevealed, this, [this] { showCohort(false); });
+    connect(&document_, &Document::projectChanged, this, [this] { showCohort(false); });
 }
 
 void MainWindow::restoreLayout() {
     const QSettings& settings = preferences_.settings();
-    if (!restoreGeometry(settings.value(geometryKey).toByteArray()))
-        resize(screen()->availableSize().boundedTo({1920, 1080}));
-    if (!splitter_->restoreState(settings.value(splitterKey).toByteArray()))
-        splitter_->setSizes({width() < 1600 ? 250 : 290, 1, width() < 1600 ? 340 : 400});
+    if (!restoreGeometry(settings.value(geometryKey).toByteArray())) {
+        resize(screen()->availableSize() * 0.9);
+        setWindowState(Qt::WindowMaximized);
+    }
+    splitter_->restoreState(settings.value(splitterKey).toByteArray());
+    connect(splitter_, &QSplitter::splitterMoved, this,
+            [this] { preferences_.settings().setValue(splitterKey, splitter_->saveState()); });
 }
 
 void MainWindow::showProject() {
     const bool isOpen = document_.hasProject();
     messages_->hide();
     pages_->setCurrentIndex(isOpen ? 1 : 0);
-    centre_->setCurrentWidget(casePage_);
     toolBar_->setVisible(isOpen);
     statusBar()->setVisible(isOpen);
     setWindowTitle(toQString(document_.project().folder.filename()));
@@ -184,6 +187,17 @@ void MainWindow::editProject(bool askForLabels) {
         dialog->askForLabels();
 }
 
+void MainWindow::showCohort(bool shown) {
+    if (shown && !cohort_) {
+        auto* view = new CohortView(document_);
+        connect(view, &CohortView::caseOpened, this, [this] { showCohort(false); });
+        pages_->addWidget(cohort_ = view);
+    }
+    if (document_.hasProject())
+        pages_->setCurrentWidget(shown ? cohort_ : splitter_);
+    findChild<QAction*>("showCohort")->setChecked(shown);
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (opener_->hasLongWork()) {
         event->ignore();
@@ -194,7 +208,6 @@ void MainWindow::closeEvent(QCloseEvent* event) {
         return;
     }
     preferences_.settings().setValue(geometryKey, saveGeometry());
-    preferences_.settings().setValue(splitterKey, splitter_->saveState());
     QMainWindow::closeEvent(event);
 }
 

@@ -47,11 +47,15 @@ private:
     void withLicence(const std::function<void()>& proceed);
     void askForMpp(std::size_t slide);
     void editProject(bool askForLabels);
+    void showCohort(bool shown);
 
     // In main_window_menus.cpp.
     enum class Needs { Nothing, Project, Model };
     QAction* addCommand(QMenu& menu, const QString& text, const QKeySequence& keys, Needs needs,
                         const std::function<void()>& run);
+    /// There is one of each, which stays with its job when it is closed.
+    template <class Dialog>
+    void showToolWindow();
     void addFileMenu();
     void addEditMenu();
     void addViewMenu();
@@ -69,8 +73,9 @@ private:
     Worklist* worklist_;
     CasePage* casePage_;
     Findings* findings_;
+    /// Null until it is first shown.
+    QWidget* cohort_ = nullptr;
     QStackedWidget* pages_ = new QStackedWidget;
-    QStackedWidget* centre_ = new QStackedWidget;
     QSplitter* splitter_ = new QSplitter;
     QToolBar* toolBar_ = new QToolBar;
 };

@@ -1,11 +1,17 @@
 #include "core/io/files.h"
+#include "ui/graph/graph_panel.h"
 #include "ui/project/add_model.h"
+#include "ui/project/licence_dialog.h"
 #include "ui/project/project_opener.h"
 #include "ui/review/case_page.h"
 #include "ui/review/figure_export.h"
 #include "ui/review/findings.h"
 #include "ui/review/gallery.h"
+#include "ui/review/verdict_panel.h"
 #include "ui/review/worklist.h"
+#include "ui/training/comparison_dialog.h"
+#include "ui/training/results_view.h"
+#include "ui/training/training_dialog.h"
 #include "ui/viewer/case_viewer.h"
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/icons.h"
@@ -63,6 +69,21 @@ QAction* MainWindow::addCommand(QMenu& menu, const QString& text, const QKeySequ
     return action;
 }
 
+template <class Dialog>
+void MainWindow::showToolWindow() {
+    auto* dialog = findChild<Dialog*>();
+    if (!dialog) {
+        dialog = new Dialog(document_, this);
+        connect(&document_, &Document::projectChanged, dialog, [this, dialog] {
+            if (!document_.hasProject() || needsLicence(document_.project(), preferences_))
+                dialog->close();
+        });
+    }
+    dialog->show();
+    dialog->raise();
+    dialog->activateWindow();
+}
+
 void MainWindow::addFileMenu() {
     QMenu& menu = *menuBar()->addMenu(tr("&File"));
     addCommand(menu, tr("&Open a folder…"), QKeySequence::Open, Needs::Nothing,
@@ -116,6 +137,8 @@ void MainWindow::addEditMenu() {
 void MainWindow::addViewMenu() {
     QMenu& menu = *menuBar()->addMenu(tr("&View"));
     casePage_->viewer().addViewActionsTo(menu);
+    addCommand(menu, tr("Sections in 3D…"), {}, Needs::Model,
+               [this] { findings_->graph().showStack(); });
     menu.addSeparator();
     QSettings& settings = preferences_.settings();
     name(
@@ -179,6 +202,23 @@ void MainWindow::addModelMenu() {
     name(runAll, "runAll");
     runAll->setIconText(tr("Run all"));
     menu.addSeparator();
+    QAction* cohort = addCommand(menu, tr("Co&hort"), tr("Ctrl+H"), Needs::Model, [this] {
+        const bool wanted = pages_->currentWidget() == splitter_;
+        showCohort(false);
+        if (wanted)
+            withLicence([this] { showCohort(true); });
+    });
+    cohort->setCheckable(true);
+    name(cohort, "showCohort");
+    addCommand(menu, tr("Test r&esults…"), {}, Needs::Model,
+               [this] { showToolWindow<ResultsDialog>(); });
+    menu.addSeparator();
+    const QAction* train = addCommand(menu, tr("&Train a model…"), {}, Needs::Project, [this] {
+        withLicence([this] { showToolWindow<TrainingDialog>(); });
+    });
+    connect(&findings_->verdict(), &VerdictPanel::trainRequested, train, &QAction::trigger);
+    addCommand(menu, tr("&Compare models…"), {}, Needs::Project,
+               [this] { withLicence([this] { showToolWindow<ComparisonDialog>(); }); });
     addCommand(menu, tr("A&dd a model or checkpoint…"), {}, Needs::Project,
                [this] { AddModelDialog::ask(document_, this); });
 }
@@ -210,7 +250,7 @@ void MainWindow::fillToolBar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     toolBar_->addWidget(gap);
-    add({"runAll", "exportFigure", "showFindings"});
+    add({"runAll", "showCohort", "exportFigure", "showFindings"});
 }
 
 } // namespace stainscope

@@ -5,19 +5,26 @@
 #include "ui/widgets/icons.h"
 #include "ui/widgets/text.h"
 
-#include <QCommandLinkButton>
 #include <QDir>
+#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace stainscope {
 
 namespace {
 
-QCommandLinkButton* bigButton(const QString& icon, const QString& title, const QString& detail) {
-    auto* button = new QCommandLinkButton(title, detail);
-    button->setIcon(themedIcon(icon));
-    button->setIconSize({24, 24});
-    button->setMinimumHeight(84);
+QPushButton* addChoice(QHBoxLayout& choices, const QString& icon, const QString& title,
+                       const QString& detail) {
+    auto* button = new QPushButton(themedIcon(icon), ' ' + title);
+    button->setObjectName("welcomeChoice");
+    button->setIconSize({22, 22});
+    button->setAccessibleDescription(detail);
+    QLabel* caption = paragraph(detail, TextRole::Faint);
+    caption->setAlignment(Qt::AlignHCenter | Qt::AlignTop);
+    auto* choice = new QVBoxLayout;
+    choice->addWidget(button);
+    choice->addWidget(caption);
+    choices.addLayout(choice, 1);
     return button;
 }
 
@@ -29,14 +36,13 @@ WelcomePage::WelcomePage(ProjectOpener& opener, const Preferences& preferences, 
       recentHeading_(plainLabel(tr("Recent"), TextRole::Heading)) {
     auto* logo = new QLabel;
     logo->setPixmap(applicationIcon().pixmap(QSize(64, 64), devicePixelRatio()));
-    auto* folder = bigButton("folder", tr("Open a folder"),
-                             tr("Slides or a project. You can also drop it on this window."));
-    auto* demo =
-        bigButton("demo", tr("Open the demo"),
-                  tr("Synthetic cases and a model, made on this computer the first time."));
     auto* choices = new QHBoxLayout;
-    choices->addWidget(folder, 1);
-    choices->addWidget(demo, 1);
+    choices->setSpacing(12);
+    const auto* folder = addChoice(*choices, "folder", tr("Open a folder"),
+                                   tr("Slides or a project. You can also drop it on this window."));
+    const auto* demo =
+        addChoice(*choices, "demo", tr("Open the demo"),
+                  tr("Synthetic cases and a model, made on this computer the first time."));
     recent_->setObjectName("recentProjects");
     recent_->setAccessibleName(tr("Recent projects"));
     recent_->setTextElideMode(Qt::ElideMiddle);

@@ -152,9 +152,23 @@ private Q_SLOTS:
         QCOMPARE(loadSlideEdits(ui.document.project(), slide), SlideEdits());
     }
 
+    void aCaseWithOnlyAPredictionIsExplainedWhenShown() {
+        Analyser(loadProject(project_.path()), "tiny", {}).predict("p2");
+        TestWindow ui;
+        QVERIFY(ui.open(project_.path()));
+        ui.document.showCase("p2");
+        QVERIFY(ui.settle());
+        QVERIFY(ui.document.analysis());
+    }
+
     void runAllFillsTheWorklistAndSearchingKeepsTheCase() {
         TestWindow ui;
         QVERIFY(ui.open(project_.path()));
+        std::filesystem::copy(modelPath(ui.document.project(), "tiny"),
+                              modelPath(ui.document.project(), "unused"));
+        ui.document.refreshModels("unused");
+        QVERIFY(ui.settle());
+        QVERIFY(ui.document.verdicts().empty());
         ui.find<QAction>("runAll")->trigger();
         QVERIFY(ui.settle());
         const auto* rows = ui.find<QTreeView>("worklistCases")->model();

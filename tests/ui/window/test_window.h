@@ -60,6 +60,7 @@ struct TestWindow {
     TestWindow() {
         // Qt's file dialogs remember their own state.
         QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, toQString(home.path()));
+        window.setWindowState(Qt::WindowNoState);
         window.resize(1600, 1000);
         window.show();
     }
