@@ -83,12 +83,17 @@ int Evaluation::networksPerTestSet() const {
 }
 
 std::string Evaluation::describeMean() const {
+    if (testSetCount() == 1 && networksPerTestSet() == 1)
+        return std::format("One network on {} test patients.", cases.size());
     if (testSetCount() == 1)
         return std::format("Mean ± SE over {} single networks, each on the same {} test patients.",
                            networksPerTestSet(), cases.size());
     return std::format("Mean ± SE over {} test folds ({} patients), each scored by its own "
-                       "ensemble of {}.",
-                       testSetCount(), cases.size(), networksPerTestSet());
+                       "{}.",
+                       testSetCount(), cases.size(),
+                       networksPerTestSet() == 1
+                           ? "network"
+                           : std::format("ensemble of {} networks", networksPerTestSet()));
 }
 
 Evaluation evaluate(std::vector<HeldOutCase> cases) {

@@ -77,10 +77,8 @@ private:
         const int folds = request_.foldCount;
         if (folds < 2 || folds > maxFoldCount)
             return refuse("The number of folds must be from 2 to {}, not {}.", maxFoldCount, folds);
-        const int usual =
-            request_.foldColumn.empty() ? folds : std::min(folds, defaultNetworksPerTestFold);
         plan_.networksPerTestSet =
-            request_.networksPerTestSet == 0 ? usual : request_.networksPerTestSet;
+            request_.networksPerTestSet == 0 ? folds : request_.networksPerTestSet;
         if (plan_.networksPerTestSet < 1 || plan_.networksPerTestSet > folds)
             refuse("With {} folds a test set can have 1 to {} networks, not {}.", folds, folds,
                    plan_.networksPerTestSet);
@@ -150,11 +148,13 @@ private:
             for (const std::size_t patient : members)
                 foldOf[patient] = &value;
         std::vector<std::string> divided;
-        for (const auto& [value, members] : groups)
-            if (std::ranges::any_of(members, [&](std::size_t patient) {
-                    return foldOf[patient] != foldOf[members.front()];
-                }))
+        for (const auto& [value, members] : groups) {
+            std::set<const std::string*> foldsOfGroup;
+            for (const std::size_t patient : members)
+                foldsOfGroup.insert(foldOf[patient]);
+            if (foldsOfGroup.size() > 1)
                 divided.push_back(value);
+        }
         if (!divided.empty())
             refuse(R"(Column "{}" divides groups of column "{}" between test folds: {}.)",
                    request_.foldColumn, request_.groupColumn, listBriefly(divided));

@@ -22,12 +22,9 @@ struct TrainingRequest {
     std::string groupColumn;
     /// Those outside a test set are cut into so many parts, of which a network validates on one.
     int foldCount = 5;
-    /// How many of the parts get a network. 0 is all of them in the paper's protocol, and
-    /// `defaultNetworksPerTestFold` with a fold column.
+    /// How many of the parts get a network. 0 is all of them.
     int networksPerTestSet = 0;
 };
-
-constexpr int defaultNetworksPerTestFold = 3;
 
 /// Who takes part in a run and on which side, or else why it cannot start.
 struct TrainingPlan {

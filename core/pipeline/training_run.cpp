@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <mutex>
 #include <ranges>
 #include <utility>
@@ -47,7 +46,7 @@ nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, nn::Trainer trai
             onEpoch(report);
     };
     std::vector<std::string> folds(count);
-    progress.report(0, std::format("Training {} networks", count));
+    progress.report(0, "Training");
     // Threads that first use Torch later take on the count that was set last.
     const auto restore = qScopeGuard([&] { nn::setThreadCount(cores); });
     runSideBySide(count, atOnce, progress, [&](std::size_t i, const Progress& own) {

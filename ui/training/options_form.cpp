@@ -76,7 +76,7 @@ void OptionsForm::addMoreOptions(QFormLayout& form) {
     neighbours_->setRange(1, 256);
     folds_->setRange(2, maxFoldCount);
     networks_->setRange(0, maxFoldCount);
-    networks_->setSpecialValueText(tr("Automatic"));
+    networks_->setSpecialValueText(tr("One a fold"));
     width_->setRange(0, 1024);
     width_->setSingleStep(16);
     width_->setSpecialValueText(tr("To suit the cohort"));

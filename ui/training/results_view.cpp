@@ -9,6 +9,7 @@
 #include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QPushButton>
+#include <QScreen>
 #include <QVBoxLayout>
 
 #include <algorithm>
@@ -29,7 +30,7 @@ ResultsView::ResultsView(Document& document, QWidget* parent)
     grid->addWidget(metrics_, 0, 0, 1, 2);
     for (int i = 0; ChartView* view : {roc_, precisionRecall_, calibration_, confusion_}) {
         view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        view->setMinimumSize(260, 200);
+        view->setMinimumSize(240, 160);
         grid->addWidget(view, 1 + i / 2, i % 2);
         grid->setRowStretch(1 + i / 2, 1);
         grid->setColumnStretch(i % 2, 1);
@@ -159,7 +160,7 @@ ResultsDialog::ResultsDialog(Document& document, QWidget* parent) : QDialog(pare
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(new ResultsView(document), 1);
     layout->addWidget(buttons);
-    resize(980, 860);
+    resize(QSize(980, 860).boundedTo(screen()->availableSize() * 0.9));
 }
 
 } // namespace stainscope

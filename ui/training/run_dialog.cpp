@@ -5,6 +5,7 @@
 #include "ui/widgets/text.h"
 
 #include <QDialogButtonBox>
+#include <QScreen>
 #include <QScrollArea>
 #include <QVBoxLayout>
 
@@ -40,7 +41,7 @@ RunDialog::RunDialog(Document& document, OptionsForm::Purpose purpose, QString v
     layout->addLayout(body_, 1);
     layout->addLayout(footer);
     button_->setDefault(true);
-    resize(1240, 760);
+    resize(QSize(1240, 760).boundedTo(screen()->availableSize() * 0.9));
 
     statusTimer_.setInterval(200);
     connect(&statusTimer_, &QTimer::timeout, this, &RunDialog::showStatus);

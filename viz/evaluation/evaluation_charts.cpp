@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 namespace stainscope {
 namespace {
@@ -61,9 +62,11 @@ LineChart EvaluationCharts::precisionRecall() const {
     // Drawn as the steps whose area is the average precision. Straight lines would flatter it.
     const auto stepsOf = [](std::span<const Outcome> outcomes, int c) {
         QList<QPointF> steps;
+        double reached = 0;
         for (const auto& [recall, precision] : precisionRecallCurve(outcomes, c))
-            steps << QPointF(steps.isEmpty() ? 0 : steps.last().x(), precision)
-                  << QPointF(recall, precision);
+            if (recall > reached)
+                steps << QPointF(std::exchange(reached, recall), precision)
+                      << QPointF(recall, precision);
         return steps;
     };
     return curves(
@@ -106,7 +109,7 @@ Figure EvaluationCharts::figure(const QString& modelName, bool synthetic) const 
                        .arg(outcomes_.size());
     if (synthetic)
         note += ' ' + tr("Synthetic data.");
-    return captioned(chartGrid({roc(), precisionRecall(), calibration(), confusion()}, 2),
+    return captioned(chartGrid({roc(), calibration(), precisionRecall(), confusion()}, 2),
                      tr("Test results of %1").arg(modelName), note);
 }
 

@@ -51,7 +51,7 @@ Project phantomProject(const fs::path& folder, std::size_t count, const phantom:
     const int cores = QThread::idealThreadCount();
     if (!isProject(folder)) {
         project.cases.resize(count);
-        fs::create_directories(folder / "slides");
+        makeFolder(folder / "slides");
         runSideBySide(count, cores, {}, [&](std::size_t i, const Progress&) {
             phantom::CaseSpec spec = first;
             spec.seed += i;
@@ -80,9 +80,9 @@ Project hancockProject(const fs::path& folder) {
     if (isProject(folder))
         return loadProject(folder);
     const fs::path data = test::dataFolder() / "hancock";
-    fs::create_directories(folder / "features");
-    if (QProcess::execute("tar", {"-xzf", toQString(data / "features.tar.gz"), "-C",
-                                  toQString(folder / "features")}) != 0)
+    makeFolder(folder);
+    if (QProcess::execute(
+            "tar", {"-xzf", toQString(data / "features.tar.gz"), "-C", toQString(folder)}) != 0)
         throw Error("Set STAINSCOPE_TEST_DATA to the folder that holds hancock/features.tar.gz.");
     saveNewProject(planProject({.folder = folder,
                                 .features = folder / "features",
