@@ -59,7 +59,8 @@ int main(int argc, char** argv) {
     const auto builtin = loadEncoder("builtin", {}, "", {});
     constexpr int patches = 400;
     const double builtinSeconds = test::secondsFor([&] { embed(*builtin, slide, 20); });
-    const QImage strip = readRgb(*openSlide(slide), {4096, firstPixel, side, 16 * side}, {side, 16 * side});
+    const QImage strip =
+        readRgb(*openSlide(slide), {4096, firstPixel, side, 16 * side}, {side, 16 * side});
     const double encoderSeconds = test::secondsFor([&] {
         for (int done = 0; done < patches; done += 16)
             builtin->encode({strip.bits(), 16UZ * nn::encoderPatchBytes});
