@@ -27,6 +27,7 @@ void asPublished(Settings& settings) {
                 .dropout = 0.2,
                 .featureNoise = 0,
                 .rankingNoise = 0,
+                .patchDropout = 0,
                 .casesPerStep = 1,
                 .learningRate = 1e-4,
                 .weightDecay = 0.01,

@@ -39,6 +39,7 @@ void forEachSetting(auto& settings, const auto& visit) {
     visit("dropout", settings.dropout);
     visit("featureNoise", settings.featureNoise);
     visit("rankingNoise", settings.rankingNoise);
+    visit("patchDropout", settings.patchDropout);
     visit("casesPerStep", settings.casesPerStep);
     visit("learningRate", settings.learningRate);
     visit("weightDecay", settings.weightDecay);
@@ -67,6 +68,7 @@ void checkSettings(const Settings& settings) {
     checkRange("dropout", settings.dropout, 0, 0.95);
     checkRange("feature noise", settings.featureNoise, 0, 10);
     checkRange("ranking noise", settings.rankingNoise, 0, 10);
+    checkRange("patch dropout", settings.patchDropout, 0, 0.95);
     checkRange("number of cases a step", settings.casesPerStep, 1, 1024);
     checkRange("learning rate", settings.learningRate, 0, 1);
     checkRange("weight decay", settings.weightDecay, 0, 100);

@@ -54,8 +54,10 @@ struct Settings {
     LayerTokens layerTokens = LayerTokens::PerLayer;
     double dropout = 0.2;
     /// The spread of the noise that training adds to the features, and to the scores it ranks.
-    double featureNoise = 0.5;
+    double featureNoise = 0.7;
     double rankingNoise = 0.3;
+    /// The share of a case's patches that each training step leaves out.
+    double patchDropout = 0.3;
 
     int casesPerStep = 8;
     double learningRate = 1e-3;

@@ -33,6 +33,11 @@ at::Tensor toTensor(const std::vector<Element>& elements, at::Device device = at
     return tensor.to(device);
 }
 
+/// Exactly `value` in the forward pass, and `surrogate` in the backward pass.
+inline at::Tensor withGradientOf(const at::Tensor& surrogate, const at::Tensor& value) {
+    return value.detach().add(surrogate.sub(surrogate.detach()));
+}
+
 /// `values[index]` for each of `indices`.
 template <class Element>
 std::vector<Element> pick(const std::vector<Element>& values, const auto& indices) {

@@ -21,7 +21,7 @@ ExplainedOutput explainWithContribution(const FoldModel& model, const Batch& one
         model.standardiser ? batch.features : batch.features - batch.features.mean(0);
     batch.features = batch.features.detach().requires_grad_();
 
-    Output output = model.network->forward(batch, {.explain = true});
+    Output output = model.network->forward(batch, {.explain = true, .relevance = true});
     const at::Tensor logits = model.calibration.apply(output.logits);
     const at::Tensor gradient =
         torch::autograd::grad({logOdds(logits[0], ofClass)}, {batch.features}).front();

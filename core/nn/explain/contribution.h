@@ -8,8 +8,8 @@ namespace stainscope::nn {
 struct ExplainedOutput {
     /// With calibrated logits.
     Output output;
-    /// By node: the log-odds of the class that the patch accounts for, to first order. That is how
-    /// fast they fall as its features fade into those of an average patch.
+    /// By node: the log-odds of the class that the patch accounts for, by how its features
+    /// differ from those of an average patch.
     at::Tensor contribution;
 };
 

@@ -1,3 +1,4 @@
+#include "core/base/for_each_cpu.h"
 #include "core/nn/layers/graph_attention.h"
 #include "core/nn/layers/lanes.h"
 
@@ -31,8 +32,7 @@ struct Rows {
 
 struct EdgeLists {
     explicit EdgeLists(const Graph& graph)
-        : first(graph.firstEdge.data_ptr<int32_t>()),
-          other(graph.sources.data_ptr<int32_t>()) {}
+        : first(graph.firstEdge.data_ptr<int32_t>()), other(graph.sources.data_ptr<int32_t>()) {}
 
     const int32_t* first;
     const int32_t* other;

@@ -1,6 +1,7 @@
 #include "core/nn/layers/basic_layers.h"
 
 #include "core/nn/layers/groups.h"
+#include "core/nn/tensors.h"
 
 #include <torch/types.h>
 
@@ -20,8 +21,13 @@ LayerNorm::LayerNorm(std::int64_t width)
     : weight_(register_parameter("weight", torch::ones({width}))),
       bias_(register_parameter("bias", torch::zeros({width}))) {}
 
-at::Tensor LayerNorm::forward(const at::Tensor& x) const {
-    return at::layer_norm(x, weight_.sizes(), weight_, bias_, 1e-5);
+at::Tensor LayerNorm::forward(const at::Tensor& x, bool relevance) const {
+    constexpr double epsilon = 1e-5;
+    if (!relevance)
+        return at::layer_norm(x, weight_.sizes(), weight_, bias_, epsilon);
+    const at::Tensor centred = x - x.mean(-1, true);
+    const at::Tensor factor = (centred.detach().square().mean(-1, true) + epsilon).rsqrt();
+    return withGradientOf(centred * factor * weight_, forward(x.detach()));
 }
 
 GraphAttention::GraphAttention(std::int64_t inputs, std::int64_t width, std::int64_t heads)

@@ -32,7 +32,8 @@ public:
 class LayerNorm : public Layer {
 public:
     explicit LayerNorm(std::int64_t width);
-    at::Tensor forward(const at::Tensor& x) const;
+    /// For Pass::relevance the spread counts as a constant, or the shares would sum to zero.
+    at::Tensor forward(const at::Tensor& x, bool relevance = false) const;
 
 private:
     at::Tensor weight_;

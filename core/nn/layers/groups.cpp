@@ -46,11 +46,15 @@ at::Tensor Groups::mean(const at::Tensor& rows) const {
     return sum(rows) / toTensor(sizes_).to(rows.options()).unsqueeze(1);
 }
 
-at::Tensor Groups::max(const at::Tensor& rows) const {
+at::Tensor Groups::max(const at::Tensor& rows, bool relevance) const {
     constexpr std::int64_t maxMode = 2;
     const at::Tensor winners = std::get<3>(
         at::_embedding_bag(rows.detach().contiguous(), sortedRows_, starts_, false, maxMode));
-    return rows.gather(0, winners);
+    if (!relevance)
+        return rows.gather(0, winners);
+    const at::Tensor highest = rows.detach().gather(0, winners);
+    const at::Tensor total = sum(rows.abs());
+    return withGradientOf(total * (highest / (total.detach() + 1e-12)), highest);
 }
 
 at::Tensor Groups::spread(const at::Tensor& byGroup) const {

@@ -18,7 +18,9 @@ public:
 
     [[nodiscard]] at::Tensor sum(const at::Tensor& rows) const;
     [[nodiscard]] at::Tensor mean(const at::Tensor& rows) const;
-    [[nodiscard]] at::Tensor max(const at::Tensor& rows) const;
+    /// For Pass::relevance all rows share in the maximum by their size, since others would take the
+    /// winner's place.
+    [[nodiscard]] at::Tensor max(const at::Tensor& rows, bool relevance = false) const;
 
     /// Gives each row its group's row of `byGroup`.
     [[nodiscard]] at::Tensor spread(const at::Tensor& byGroup) const;

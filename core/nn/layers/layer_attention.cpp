@@ -14,8 +14,8 @@ LayerAttention::LayerAttention(std::int64_t width, std::int64_t tokens) : tokens
     postNorm_ = add<LayerNorm>("postNorm", tokenWidth);
 }
 
-LayerAttention::Result LayerAttention::forward(const at::Tensor& z) const {
-    const at::Tensor y = preNorm_->forward(z.unflatten(1, {tokens_, -1}));
+LayerAttention::Result LayerAttention::forward(const at::Tensor& z, bool relevance) const {
+    const at::Tensor y = preNorm_->forward(z.unflatten(1, {tokens_, -1}), relevance);
     at::Tensor attended = value_->forward(y);
     at::Tensor received;
     if (queryAndKey_) {
@@ -25,7 +25,7 @@ LayerAttention::Result LayerAttention::forward(const at::Tensor& z) const {
         attended = attention.bmm(attended);
         received = attention.detach().mean(1);
     }
-    return {postNorm_->forward(y + output_->forward(attended)).flatten(1), received};
+    return {postNorm_->forward(y + output_->forward(attended), relevance).flatten(1), received};
 }
 
 } // namespace stainscope::nn

@@ -16,7 +16,7 @@ public:
 
     /// `tokens` divides `width`.
     LayerAttention(std::int64_t width, std::int64_t tokens);
-    Result forward(const at::Tensor& z) const;
+    Result forward(const at::Tensor& z, bool relevance) const;
 
 private:
     std::int64_t tokens_;

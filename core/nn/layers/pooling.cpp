@@ -23,8 +23,10 @@ at::Tensor NodeScore::forward(const at::Tensor& h, const Graph& graph) const {
     return around + projected[1] + bias_;
 }
 
-void NodeScore::startUndecided() {
-    weight_.detach().zero_();
+void NodeScore::favourSalientNodes(double strength) {
+    weight_.detach()[0].zero_();
+    weight_.detach()[1].fill_(6 * strength / static_cast<double>(weight_.size(1)));
+    bias_.detach().fill_(-2 * strength);
 }
 
 std::vector<std::int32_t> highestScoring(const at::Tensor& scores,

@@ -18,8 +18,9 @@ public:
     /// Nodes × 1.
     at::Tensor forward(const at::Tensor& h, const Graph& graph) const;
 
-    /// So that no kind of patch is dropped before training has seen what it is worth.
-    void startUndecided();
+    /// Sets the weights so that a node scores by how strongly it activates. At a `strength` of 1,
+    /// typical nodes pass a logistic gate at about 0.4 and unusual ones near 1; at 0 all are equal.
+    void favourSalientNodes(double strength);
 
 private:
     Neighbours neighbours_;

@@ -1,5 +1,7 @@
 #include "core/nn/models/batch.h"
 
+#include "core/nn/tensors.h"
+
 #include <ATen/ops/cat.h>
 
 #include <algorithm>
@@ -34,6 +36,20 @@ Batch makeBatch(std::span<const CaseGraph> cases, const Task& task, at::Device d
     batch.graph = disjointUnion(graphs);
     batch.stainCount = static_cast<std::int32_t>(stains.size());
     return batch;
+}
+
+Batch subset(const Batch& batch, const std::vector<std::int32_t>& nodes) {
+    const at::Tensor rows = toTensor(nodes, batch.features.device());
+    Batch part{.features = batch.features.index_select(0, rows),
+               .walk = batch.walk.index_select(0, rows),
+               .graph = induced(batch.graph, nodes).graph,
+               .nodeCounts = std::vector<std::int64_t>(batch.nodeCounts.size()),
+               .caseOfNode = pick(batch.caseOfNode, nodes),
+               .stainOfNode = pick(batch.stainOfNode, nodes),
+               .stainCount = batch.stainCount};
+    for (const std::int32_t owner : part.caseOfNode)
+        ++part.nodeCounts[owner];
+    return part;
 }
 
 } // namespace stainscope::nn

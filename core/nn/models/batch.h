@@ -26,4 +26,7 @@ struct Batch {
 
 Batch makeBatch(std::span<const CaseGraph> cases, const Task& task, at::Device device);
 
+/// Only `nodes`, which rise and include one of each case. They keep their walk encoding.
+Batch subset(const Batch& batch, const std::vector<std::int32_t>& nodes);
+
 } // namespace stainscope::nn

@@ -5,6 +5,7 @@
 
 #include <ATen/ATen.h>
 
+#include <cmath>
 #include <format>
 #include <limits>
 #include <numeric>
@@ -20,7 +21,7 @@ std::vector<std::int32_t> countTo(std::int64_t count) {
 
 /// Σ α_s [mean_s ‖ max_s] over a case's stains, where α_s is a stain's share of the scores `a`.
 at::Tensor stainAwareReadout(const at::Tensor& x, const at::Tensor& a, const Batch& batch,
-                             const std::vector<std::int32_t>& nodes) {
+                             const std::vector<std::int32_t>& nodes, const Pass& pass) {
     std::vector<std::int32_t> keys;
     for (const std::int32_t node : nodes)
         keys.push_back(batch.caseOfNode[node] * batch.stainCount + batch.stainOfNode[node]);
@@ -31,13 +32,14 @@ at::Tensor stainAwareReadout(const at::Tensor& x, const at::Tensor& a, const Bat
     const Groups cases(keys, x.device());
 
     const at::Tensor score = stains.sum(a);
-    return cases.sum(score * at::cat({stains.mean(x), stains.max(x)}, 1)) / cases.sum(score);
+    return cases.sum(score * at::cat({stains.mean(x), stains.max(x, pass.relevance)}, 1)) /
+           cases.sum(score);
 }
 
 at::Tensor plainReadout(const at::Tensor& x, const Batch& batch,
-                        const std::vector<std::int32_t>& nodes) {
+                        const std::vector<std::int32_t>& nodes, const Pass& pass) {
     const Groups cases(pick(batch.caseOfNode, nodes), x.device());
-    return at::cat({cases.mean(x), cases.max(x)}, 1);
+    return at::cat({cases.mean(x), cases.max(x, pass.relevance)}, 1);
 }
 
 /// Each node's scores summed over the blocks that kept it.
@@ -88,12 +90,18 @@ void BioXCPath::initialise(Random& random) {
     Network::initialise(random);
     if (projection_)
         projection_->clearDifferences();
-    for (const auto& [convolution, score] : blocks_) {
-        if (!projection_)
-            convolution->drawGlorotWeights(random);
-        if (settings_.gate == Gate::Positive)
-            score->startUndecided();
-    }
+    else
+        for (const Block& block : blocks_)
+            block.convolution->drawGlorotWeights(random);
+}
+
+void BioXCPath::expectCasesOf(double patches) {
+    // Among many patches the evidence is in a few unusual ones. Unless pooling starts out keeping
+    // those, the network learns to tell their absence from the rest. Among a few dozen, all count.
+    const double strength = std::clamp(std::log2(patches / 32) / 2, 0.0, 1.0);
+    if (settings_.gate == Gate::Positive)
+        for (const Block& block : blocks_)
+            block.score->favourSalientNodes(strength);
 }
 
 Output BioXCPath::forward(const Batch& batch, const Pass& pass) {
@@ -120,8 +128,9 @@ Output BioXCPath::forward(const Batch& batch, const Pass& pass) {
         x = a * h.index_select(0, rows);
         walk = walk.index_select(0, rows);
         auto survivors = pick(nodes, kept);
-        readouts.push_back(settings_.stainAwareReadout ? stainAwareReadout(x, a, batch, survivors)
-                                                       : plainReadout(x, batch, survivors));
+        readouts.push_back(settings_.stainAwareReadout
+                               ? stainAwareReadout(x, a, batch, survivors, pass)
+                               : plainReadout(x, batch, survivors, pass));
 
         const DerivedGraph pooled = induced(graph, kept);
         if (pass.explain) {
@@ -134,8 +143,8 @@ Output BioXCPath::forward(const Batch& batch, const Pass& pass) {
     }
 
     const at::Tensor z = at::cat(readouts, 1);
-    const auto [u, received] =
-        layerAttention_ ? layerAttention_->forward(z) : LayerAttention::Result{z, {}};
+    const auto [u, received] = layerAttention_ ? layerAttention_->forward(z, pass.relevance)
+                                               : LayerAttention::Result{z, {}};
     output.logits =
         classifier2_->forward(classifier1_->forward(pass.dropout(at::relu(u), settings_.dropout)));
     if (pass.explain) {

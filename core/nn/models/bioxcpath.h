@@ -15,6 +15,7 @@ public:
 
     Output forward(const Batch& batch, const Pass& pass) override;
     void initialise(Random& random) override;
+    void expectCasesOf(double patches) override;
 
 private:
     struct Block {

@@ -18,6 +18,9 @@ struct Pass {
     at::Tensor labels;
     /// Asks for the parts of Output that explain. The batch is then a single case.
     bool explain = false;
+    /// Asks for a backward pass that shares out the logits among the patches, where true gradients
+    /// would saturate (layer-wise relevance propagation). The logits stay as they are.
+    bool relevance = false;
 
     /// These change nothing except in training. `spread` is a standard deviation.
     [[nodiscard]] at::Tensor dropout(const at::Tensor& x, double chance) const;
@@ -65,6 +68,9 @@ public:
     /// Draws every parameter of two or more dimensions between ±1/√fan-in, and zeroes those that
     /// are called `bias`. Others keep their values, which must not have been random.
     virtual void initialise(Random& random);
+
+    /// Follows initialise(), with the mean size of a training case.
+    virtual void expectCasesOf(double /*patches*/) {}
 
     /// A network that can be fitted in one go, without epochs, does so here and returns true.
     virtual bool solve(const CaseSource& /*training*/, const CaseSource& /*validation*/) {

@@ -13,6 +13,8 @@ FeatureMoments::FeatureMoments(const Task& task)
       sumsOfSquares_(at::zeros_like(sums_)) {}
 
 void FeatureMoments::add(const CaseNodes& nodes) {
+    ++cases_;
+    patches_ += static_cast<double>(nodes.stainOfNode.size());
     const Groups byStain(nodes.stainOfNode, at::kCPU);
     const at::Tensor means = byStain.mean(nodes.features);
     const at::Tensor squares =

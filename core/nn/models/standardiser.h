@@ -2,6 +2,8 @@
 
 #include "core/nn/models/batch.h"
 
+#include <algorithm>
+
 namespace stainscope::nn {
 
 /// The first two moments of each stain's features, in which every case counts alike.
@@ -16,10 +18,14 @@ public:
     [[nodiscard]] at::Tensor means() const;
     [[nodiscard]] at::Tensor variances() const;
 
+    [[nodiscard]] double patchesPerCase() const { return patches_ / std::max(cases_, 1.0); }
+
 private:
     [[nodiscard]] at::Tensor averaged(const at::Tensor& sums) const;
 
     std::vector<std::string> stains_;
+    double cases_ = 0;
+    double patches_ = 0;
     at::Tensor counts_;
     at::Tensor sums_;
     at::Tensor sumsOfSquares_;

@@ -1,5 +1,6 @@
 #include "core/nn/training/learner.h"
 
+#include "core/nn/layers/pooling.h"
 #include "core/nn/tensors.h"
 
 #include <ATen/ATen.h>
@@ -7,6 +8,16 @@
 #include <format>
 
 namespace stainscope::nn {
+namespace {
+
+Batch withPatchDropout(const Batch& batch, double share, Random& random) {
+    if (share == 0)
+        return batch;
+    const at::Tensor luck = random.uniform(at::empty({batch.graph.nodeCount()}), 1);
+    return subset(batch, highestScoring(luck, batch.caseOfNode, 1 - share));
+}
+
+} // namespace
 
 Learner::Learner(const Settings& settings, const Task& task, at::Device device,
                  const FeatureMoments& moments, std::size_t stepsPerEpoch, Random& random)
@@ -15,6 +26,7 @@ Learner::Learner(const Settings& settings, const Task& task, at::Device device,
       parameters_(model_.network->parameters()),
       steps_(at::zeros({}, at::dtype(at::kFloat).device(device))) {
     model_.network->initialise(random);
+    model_.network->expectCasesOf(moments.patchesPerCase());
     if (model_.standardiser)
         model_.standardiser->fit(moments);
     for (const at::Tensor& parameter : parameters_) {
@@ -34,7 +46,7 @@ double Learner::accumulate(const Batch& batch, const std::vector<int>& labels,
                            std::size_t casesInStep, Random& random) {
     const at::AutoGradMode recording(true);
     const Pass pass{&random, toTensor(labels).to(steps_.device(), at::kLong)};
-    Batch input = model_.standardised(batch);
+    Batch input = model_.standardised(withPatchDropout(batch, settings_.patchDropout, random));
     input.features = pass.withNoise(input.features, settings_.featureNoise);
     model_.network->train();
     const Output output = model_.network->forward(input, pass);

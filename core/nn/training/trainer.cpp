@@ -26,7 +26,7 @@ constexpr std::size_t batchCases = 32;
 Settings suitedToCohort(Settings settings, std::size_t cases) {
     checkSettings(settings);
     if (settings.width == 0)
-        settings.width = static_cast<int>(std::clamp(std::bit_floor(cases / 8), 32UZ, 128UZ));
+        settings.width = static_cast<int>(std::clamp(std::bit_floor(cases / 4), 32UZ, 128UZ));
     return settings;
 }
 
@@ -71,9 +71,7 @@ struct Trainer::Run {
         for (std::size_t done = 0; done < training.size(); ++done) {
             const Progress step = progress.step(done, training.size());
             step.report(0);
-            const CaseGraph graph = store.get(training[done], step);
-            if (settings.standardise)
-                moments.add(graph.nodes);
+            moments.add(store.get(training[done], step).nodes);
         }
         return moments;
     }
