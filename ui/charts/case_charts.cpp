@@ -47,16 +47,11 @@ CaseCharts::CaseCharts(Document& document, QWidget* parent)
         return caseChartFigure(*document_.analysis(), shownMeasures(), layer_->layer());
     }));
     content_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    auto* save = new QToolButton;
-    save->setText(tr("Save"));
-    save->setAccessibleName(tr("Save or copy the charts"));
-    save->setPopupMode(QToolButton::InstantPopup);
-    save->addActions(content_->actions());
 
     auto* choices = new QHBoxLayout;
     choices->addWidget(topic_, 1);
     choices->addWidget(layer_, 1);
-    choices->addWidget(save);
+    choices->addWidget(saveButton(content_->actions()));
     auto* column = new QVBoxLayout(content_);
     column->setContentsMargins({});
     column->addLayout(choices);

@@ -9,6 +9,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
+#include <QToolButton>
 
 namespace stainscope {
 namespace {
@@ -58,6 +59,15 @@ QList<QAction*> figureActions(JobQueue& jobs, QWidget* parent, const QString& na
                         [&] { QApplication::clipboard()->setImage(renderFigure(figure())); });
     });
     return {save, copy};
+}
+
+QToolButton* saveButton(const QList<QAction*>& actions) {
+    auto* button = new QToolButton;
+    button->setText(Text::tr("Save"));
+    button->setAccessibleName(Text::tr("Save or copy the charts"));
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->addActions(actions);
+    return button;
 }
 
 } // namespace stainscope

@@ -9,6 +9,7 @@
 #include <string>
 
 class QAction;
+class QToolButton;
 class QWidget;
 
 namespace stainscope {
@@ -19,6 +20,9 @@ class JobQueue;
 /// `name` is the file name to suggest, without an extension.
 QList<QAction*> figureActions(JobQueue& jobs, QWidget* parent, const QString& name,
                               const std::function<Figure()>& figure);
+
+/// One button with `actions` as its menu, where there is no room for each.
+QToolButton* saveButton(const QList<QAction*>& actions);
 
 /// Asks for a file of a kind in `filter`, makes its `content` on this thread, and writes it in a
 /// job. The queue reports an Error from either.

@@ -43,7 +43,7 @@ void ChartFlow::arrange() {
     const int count = std::max(1, static_cast<int>(views_.size()));
     const int room = viewport()->width();
     // Charts bear being a little narrower than they would like.
-    const int most = std::clamp(room / (widestChart_ * 3 / 4 + gap), 1, count);
+    const int most = std::clamp(room / (widestChart_ * 2 / 3 + gap), 1, count);
     const int rows = (count + most - 1) / most;
     const int columns = (count + rows - 1) / rows;
     const int width =

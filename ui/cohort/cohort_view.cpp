@@ -12,7 +12,6 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QPlainTextEdit>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QSplitter>
 #include <QTimer>
@@ -35,9 +34,8 @@ QString medianCase(std::vector<BoxChart::Sample> samples) {
 
 CohortView::CohortView(Document& document, QWidget* parent)
     : QWidget(parent), document_(document), page_(new QComboBox), layer_(new LayerBox),
-      folds_(new QComboBox), refresh_(new QPushButton), progress_(new QProgressBar),
-      status_(paragraph({}, TextRole::Faint)), failures_(new QPlainTextEdit),
-      charts_(new ChartFlow), statistics_(new StatisticsTable) {
+      folds_(new QComboBox), refresh_(new QPushButton), status_(paragraph({}, TextRole::Faint)),
+      failures_(new QPlainTextEdit), charts_(new ChartFlow), statistics_(new StatisticsTable) {
     setWindowTitle(tr("Cohort"));
     setAccessibleName(tr("Cohort"));
     status_->setObjectName("status");
@@ -75,7 +73,6 @@ QLayout* CohortView::makeChoices() {
     folds_->setObjectName("folds");
     folds_->setAccessibleName(tr("Cases"));
     folds_->addItems({tr("Held-out cases"), tr("All cases, all folds")});
-    progress_->setAccessibleName(tr("Progress of the cohort"));
     connect(page_, &QComboBox::currentIndexChanged, this, &CohortView::showCohort);
     connect(layer_, &QComboBox::currentIndexChanged, this, &CohortView::showCohort);
     connect(folds_, &QComboBox::currentIndexChanged, this, &CohortView::invalidate);
@@ -94,13 +91,8 @@ QLayout* CohortView::makeChoices() {
     row->addWidget(layer_);
     row->addWidget(folds_);
     row->addWidget(refresh_);
-    row->addWidget(progress_, 1);
     row->addStretch();
-    for (QAction* action : actions()) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        row->addWidget(button);
-    }
+    row->addWidget(saveButton(actions()));
     return row;
 }
 
@@ -160,10 +152,7 @@ void CohortView::compute() {
 }
 
 void CohortView::showProgress() {
-    progress_->setVisible(job_.isActive());
     refresh_->setText(job_.isActive() ? tr("Cancel") : tr("Refresh"));
-    if (job_.isActive())
-        progress_->setValue(qRound(100 * job_.get()->status().fraction));
     status_->setText(status());
 }
 
@@ -229,8 +218,10 @@ void CohortView::follow(const Chart& chart, const ChartHit& hit) {
                                     stains.begin());
         };
         const auto [first, second] = std::minmax({inCase(hit.series), inCase(hit.index)});
-        if (second < std::ssize(stains))
+        if (second < std::ssize(stains)) {
             document_.highlightStains(StainPair{first, second});
+            Q_EMIT caseOpened();
+        }
     }
 }
 

@@ -9,7 +9,6 @@
 class QComboBox;
 class QLabel;
 class QPlainTextEdit;
-class QProgressBar;
 class QPushButton;
 
 namespace stainscope {
@@ -26,8 +25,6 @@ class CohortView : public QWidget {
 
 public:
     explicit CohortView(Document& document, QWidget* parent = nullptr);
-
-    [[nodiscard]] QSize sizeHint() const override { return {1240, 860}; }
 
 Q_SIGNALS:
     /// A click has changed what the panes show.
@@ -57,7 +54,6 @@ private:
     LayerBox* layer_;
     QComboBox* folds_;
     QPushButton* refresh_;
-    QProgressBar* progress_;
     QLabel* status_;
     QPlainTextEdit* failures_;
     ChartFlow* charts_;

@@ -103,7 +103,8 @@ void paintBody(ChartCanvas& canvas, const BarChart& chart) {
         if (bar.interval && std::isfinite(bar.interval->first + bar.interval->second)) {
             const auto [low, high] = *bar.interval;
             paintInterval(canvas, plot.at({low, row}), plot.at({high, row}));
-            description += QString(" [%1, %2]").arg(formatValue(low, decimals), formatValue(high, decimals));
+            description +=
+                QString(" [%1, %2]").arg(formatValue(low, decimals), formatValue(high, decimals));
         }
         const QRectF area(QPointF(whole.left(), plot.at({0, row + 0.5}).y()),
                           QPointF(whole.right(), plot.at({0, row - 0.5}).y()));

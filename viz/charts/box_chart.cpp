@@ -108,9 +108,10 @@ void addBox(ChartCanvas& canvas, const SeriesPlot& plot, const BoxChart& chart, 
         const double sideways = 2 * std::fmod(0.5 + i * std::numbers::phi, 1.0) - 1;
         const QPointF point = plot.at({centre + 0.75 * reach * sideways, sample.value});
         canvas.painter.drawEllipse(point, radius, radius);
-        canvas.targets.push_back({QRectF(point - QPointF(4, 4), QSizeF(8, 8)),
-                                  {box.series, box.index, sample.id},
-                                  (sample.id + ": " + formatValue(sample.value, decimals) + '\n' + name)});
+        canvas.targets.push_back(
+            {QRectF(point - QPointF(4, 4), QSizeF(8, 8)),
+             {box.series, box.index, sample.id},
+             (sample.id + ": " + formatValue(sample.value, decimals) + '\n' + name)});
     }
 
     canvas.painter.setPen(QPen(canvas.ink(), 1.6, Qt::SolidLine, Qt::FlatCap));

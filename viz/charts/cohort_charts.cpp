@@ -177,8 +177,6 @@ QString describePage(const CohortSummary& cohort, CohortPage page) {
     if (page == CohortPage::InteractionMatrices)
         return Text::tr("Means over the cases of each label. A dash is a pair without edges.");
     QStringList sentences{Text::tr("Each point is a case, and boxes span the quartiles.")};
-    if (page != CohortPage::InteractionBoxes)
-        sentences << Text::tr("Below them: mean ± SD (n).");
     if (const std::size_t labels = comparedLabels(cohort).size(); labels > 1)
         sentences << Text::tr("p: %1 test, adjusted within each measure (Benjamini-Hochberg).")
                          .arg(labels == 2 ? "Mann-Whitney" : "Kruskal-Wallis");
@@ -192,8 +190,10 @@ QString formatP(double p) {
 Figure cohortFigure(const CohortSummary& cohort, CohortPage page, LayerChoice layer) {
     const std::vector<Chart> charts = cohortCharts(cohort, page, layer);
     const bool narrow = page != CohortPage::Stains && charts.size() != 4;
+    const bool listsMeans = page == CohortPage::Stains || page == CohortPage::Layers;
+    const QString means = listsMeans ? Text::tr("Under the boxes: mean ± SD (n).") + ' ' : "";
     return captioned(chartGrid(charts, narrow ? 3 : 2), pageTitle(page),
-                     layerLabel(layer) + ". " + describePage(cohort, page) + ' ' +
+                     layerLabel(layer) + ". " + describePage(cohort, page) + ' ' + means +
                          describeCases(cohort));
 }
 

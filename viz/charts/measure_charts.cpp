@@ -31,19 +31,19 @@ MeasureText describe(Measure measure) {
     case Measure::StainAttention:
         return {Text::tr("Stain attention"),
                 Text::tr("Share of attention"),
-                Text::tr("Each stain's weight in the verdict. More tissue earns more."),
+                Text::tr("Each stain's share. More tissue earns more."),
                 {}};
     case Measure::StainAttentionPerShare:
         return {Text::tr("Stain attention, size-corrected"), Text::tr("Attention ÷ patch share"),
-                Text::tr("Above 1, a stain gets more attention than its size explains."), 1};
+                Text::tr("Above 1: more than its size explains."), 1};
     case Measure::StainEntropy:
         return {Text::tr("Stain entropy"),
                 Text::tr("Entropy (nats)"),
-                Text::tr("How widely attention is spread. More patches raise it."),
+                Text::tr("Spread of attention. More patches raise it."),
                 {}};
     case Measure::StainEvenness:
         return {Text::tr("Stain entropy, size-corrected"), Text::tr("Entropy ÷ ln(patches)"),
-                Text::tr("At 1 attention is even. Lower, a few patches hold it."), 1};
+                Text::tr("1 is even. Lower is more concentrated."), 1};
     case Measure::StainInteraction:
         return {Text::tr("Stain interaction"),
                 Text::tr("Mean edge attention"),
@@ -128,14 +128,14 @@ Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer
     return chart;
 }
 
-Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown, LayerChoice layer) {
+Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown,
+                       LayerChoice layer) {
     const CaseMeasures measures = CaseMeasures::of(analysis.explanation);
     std::vector<Chart> charts;
     for (const Measure measure : shown)
         if (measures.has(measure))
             charts.push_back(caseChart(measures, measure, layer));
-    return captioned(chartGrid(charts, 2), {},
-                     layerLabel(layer) + ". " + analysisNote(analysis));
+    return captioned(chartGrid(charts, 2), {}, layerLabel(layer) + ". " + analysisNote(analysis));
 }
 
 } // namespace stainscope

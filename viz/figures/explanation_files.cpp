@@ -65,7 +65,8 @@ std::vector<NamedFigure> tissueFigures(const Analysis& analysis, const CaseSlide
                            }});
     }
     if (graphLayerCount(analysis.explanation) > 0)
-        figures.push_back({"graph", [&, note] { return captioned(graphFigure(slides, analysis), {}, note); }});
+        figures.push_back(
+            {"graph", [&, note] { return captioned(graphFigure(slides, analysis), {}, note); }});
     return figures;
 }
 
@@ -100,9 +101,8 @@ writeCaseExplanation(const Analysis& analysis, const CaseSlides& slides, const s
     const CaseMeasures measures = CaseMeasures::of(analysis.explanation);
     const auto addCharts = [&](const std::string& name, const std::vector<Measure>& shown) {
         if (std::ranges::any_of(shown, [&](Measure measure) { return measures.has(measure); }))
-            figures.push_back({name, [&, shown] {
-                                   return caseChartFigure(analysis, shown, format.layer);
-                               }});
+            figures.push_back(
+                {name, [&, shown] { return caseChartFigure(analysis, shown, format.layer); }});
     };
     addCharts("stains", {StainAttention, StainAttentionPerShare, StainEntropy, StainEvenness});
     addCharts("interactions", {StainInteraction});
