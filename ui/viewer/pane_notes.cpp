@@ -31,7 +31,7 @@ QString alignmentText(const Scene& scene, std::size_t index) {
 }
 
 QString scaleText(const CaseSlide& slide) {
-    const QString source = QString::fromStdString(slide.mppSource);
+    QString source = QString::fromStdString(slide.mppSource);
     if (!slide.mpp)
         return source;
     const QString mpp = CaseViewer::tr("%1 µm/px").arg(QLocale().toString(*slide.mpp, 'g', 3));

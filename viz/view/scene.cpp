@@ -124,7 +124,7 @@ Camera cameraFitting(std::span<const CasePoint> points, QSizeF size, double degr
     for (const CasePoint point : points)
         turned.push_back(turn(point));
     const Rect<ScreenSpace> box = boxAround(turned);
-    constexpr double margin = 1.05;
+    constexpr double margin = 1.1;
     camera.centre = turn.inverse()(box.centre());
     camera.micronsPerPoint =
         std::max({margin * box.width / size.width(), margin * box.height / size.height(), 1e-3});

@@ -129,6 +129,7 @@ void replay(const std::string& name, MainWindow& window, CaseViewer& viewer, int
     test::printMeasurement(
         name, frames[frames.size() * 95 / 100], {},
         {{"statistic", "95th percentile of a frame"},
+         {"heatmap_shown", viewer.scene().heatmap != nullptr},
          {"median_seconds", frames[frames.size() / 2]},
          {"longest_stall_seconds", stalls.longestSeconds()},
          {"share_of_frames_with_every_tile", 1. * sharpFrames / std::ssize(frames)},

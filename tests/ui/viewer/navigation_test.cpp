@@ -154,7 +154,7 @@ private Q_SLOTS:
         const QPoint left = rig.middle(0) - QPoint(60, 0);
         const QPoint right = rig.middle(0) + QPoint(60, 0);
         rig.press(Qt::Key_C);
-        VERIFY_NEAR(rig.picture().pixelColor(left).red(), (230 + 120) / 2, 2);
+        VERIFY_NEAR(rig.picture().pixelColor(left).red(), (230 + 120) / 2., 2);
         rig.press(Qt::Key_C);
         QCOMPARE(rig.picture().pixelColor(left), Rig::pink);
         QCOMPARE(rig.picture().pixelColor(right), Rig::blue);

@@ -23,8 +23,9 @@ class DrawingTest : public QObject {
         const auto patches = std::make_shared<CasePatches>(
             std::vector<PatchGrid>{{100, {{0, 0}, {100, 0}, {200, 0}, {300, 0}}}});
         const auto slide = std::make_shared<test::DrawnSlide>(QSize(400, 400), std::vector{1.});
-        Scene scene = wholeCaseScene({"patient 7", {test::caseSlide("CD3", slide, 1, Alignment(1))}},
-                                     patches, makeHeatmap(explanation, *patches, choice));
+        Scene scene =
+            wholeCaseScene({"patient 7", {test::caseSlide("CD3", slide, 1, Alignment(1))}}, patches,
+                           makeHeatmap(explanation, *patches, choice));
         scene.heatmapStyle.opacity = 1;
         return scene;
     }
@@ -40,7 +41,9 @@ class DrawingTest : public QObject {
 
 private Q_SLOTS:
     void turnedTilesJoinWithoutSeams() {
-        const auto shade = [](SlidePoint point) { return 127.5 + 120 * std::sin(point.x / 7 + point.y / 9); };
+        const auto shade = [](SlidePoint point) {
+            return 127.5 + 120 * std::sin(point.x / 7 + point.y / 9);
+        };
         QImage whole(700, 700, QImage::Format_RGB32);
         for (int y = 0; y < 700; ++y)
             for (int x = 0; x < 700; ++x)
@@ -106,9 +109,9 @@ private Q_SLOTS:
     void flatnessIsJudgedBeforeScalingAndSumming() {
         QVERIFY(isFlat(std::vector{0.500F, 0.503F, dropped}));
         QVERIFY(!isFlat(std::vector{0.001F, 0.003F}));
-        const Explanation even{.attention = {0.5, 1, 0.5, 1},
-                               .layers = {{.score = {0.5, 0.5, 0.5, 0.5}},
-                                          {.score = {dropped, 0.5, dropped, 0.5}}}};
+        const Explanation even{
+            .attention = {0.5, 1, 0.5, 1},
+            .layers = {{.score = {0.5, 0.5, 0.5, 0.5}}, {.score = {dropped, 0.5, dropped, 0.5}}}};
         QVERIFY(rowScene(even).heatmap->isFlat);
         QVERIFY(!rowScene({.attention = even.attention}).heatmap->isFlat);
     }
@@ -125,7 +128,8 @@ private Q_SLOTS:
         QImage ground(4, 1, QImage::Format_Grayscale8);
         std::ranges::copy(std::array{Ground::Glass, Ground::Tissue, Ground::Ink, Ground::Blurred},
                           reinterpret_cast<Ground*>(ground.bits()));
-        scene.slides.slides[0].tissue = std::make_shared<TissueMask>(ground, SlideRect{0, 0, 400, 400});
+        scene.slides.slides[0].tissue =
+            std::make_shared<TissueMask>(ground, SlideRect{0, 0, 400, 400});
         scene.showsTissueMask = true;
         QSet<QRgb> all;
         for (const double x : {50, 150, 250, 350}) {
@@ -140,7 +144,8 @@ private Q_SLOTS:
         scene.slides.slides.push_back({.entry = {.stain = "CD20", .path = "patient 7.svs"},
                                        .problem = "patient 7.svs is truncated."});
         const test::ScratchFolder folder;
-        const Figure figure = sceneFigure(wholeCaseScene(scene.slides, scene.patches, scene.heatmap));
+        const Figure figure =
+            sceneFigure(wholeCaseScene(scene.slides, scene.patches, scene.heatmap));
         std::async(std::launch::async, [&] { saveFigure(folder / "case.svg", figure); }).get();
         const std::string svg = readFile(folder / "case.svg");
         QVERIFY(svg.contains("CD20") && svg.contains("µm") && svg.contains("Attention"));
@@ -158,9 +163,10 @@ private Q_SLOTS:
                 });
         };
         const CasePoint dot{120, 140};
-        const CaseSlides slides{"",
-                                {test::caseSlide("H&E", dotted({120, 140}, 8), 1, Alignment(1)),
-                                 test::caseSlide("CD3", dotted(turned.toSlide(dot), 4), 2, turned)}};
+        const CaseSlides slides{
+            "",
+            {test::caseSlide("H&E", dotted({120, 140}, 8), 1, Alignment(1)),
+             test::caseSlide("CD3", dotted(turned.toSlide(dot), 4), 2, turned)}};
         const CasePatches patches{{{100, {{100, 100}}}, {50, {{75, 75}}}}};
         for (const QImage& picture :
              {patchPicture(slides, patches, 0, 50), patchPicture(slides, patches, 1, 50),
