@@ -1,6 +1,7 @@
 #include "core/pipeline/training_cohort.h"
 
 #include "core/base/error.h"
+#include "core/cohort/stain_names.h"
 #include "core/io/files.h"
 
 #include <nlohmann/json.hpp>
@@ -30,36 +31,104 @@ std::string digestFeatures(const nn::CaseFeatures& features) {
     return digest(parts);
 }
 
-nn::CaseFeatures embedCase(Embedder& embedder, const std::string& caseId,
-                           const Progress& progress) {
-    try {
-        return embedder.embed(caseId, progress).features;
+/// Gives each case as it first was, so that a run learns from the data that its key stands for.
+class SteadyCases {
+public:
+    SteadyCases(const Project& project, const Runtime& runtime)
+        : project_(project), embedder_(project, runtime) {}
+
+    nn::CaseFeatures load(const std::string& id, const Progress& progress = {}) try {
+        CaseSlides opened = openCase(project_, id);
+        const auto [known, isFirst] = firstSeen_.try_emplace(id);
+        Seen& seen = known->second;
+        if (isFirst)
+            for (const CaseSlide& slide : opened.slides)
+                seen.slides.push_back({.edits = slide.edits, .mpp = slide.mpp});
+        if (!std::ranges::equal(opened.slides, seen.slides, {}, &CaseSlide::edits,
+                                &CaseSlide::edits))
+            undoEdits(opened, seen.slides);
+
+        nn::CaseFeatures features = embedder_.embed(std::move(opened), progress).features;
+        if (isFirst)
+            seen.digest = digestFeatures(features);
+        else if (seen.digest != digestFeatures(features))
+            throw Error("Its files changed during training.");
+        return features;
     } catch (const Error& error) {
-        throw Error("Case {} cannot be used for training. {}", caseId, error.what());
+        throw Error(
+            "Case {} cannot be used for training. {} To train without it, remove its label.", id,
+            error.what());
     }
+
+    [[nodiscard]] const std::string& digestOf(const std::string& id) const {
+        return firstSeen_.at(id).digest;
+    }
+
+private:
+    struct Seen {
+        /// Only their edits and scales.
+        std::vector<CaseSlide> slides;
+        std::string digest;
+    };
+
+    /// The masks and alignments of the earlier edits are still in the cache.
+    static void undoEdits(CaseSlides& opened, const std::vector<CaseSlide>& earlier) {
+        for (auto [slide, before] : std::views::zip(opened.slides, earlier)) {
+            if (!slide.slide)
+                continue;
+            slide.edits = before.edits;
+            slide.mpp = before.mpp;
+            slide.tissue = nullptr;
+            slide.alignment = Alignment(slide.mpp.value_or(1));
+            slide.aligned = false;
+        }
+    }
+
+    Project project_;
+    Embedder embedder_;
+    std::map<std::string, Seen> firstSeen_;
+};
+
+/// Whether a slide that `holders` share only stands in for missing ones. Features do not show
+/// that, so for them it takes three cases, which a slip is unlikely to give.
+bool isBlank(const Project& project, const std::string& fingerprint,
+             const std::set<std::string>& holders) {
+    CaseSlides alone = openCase(project, *holders.begin());
+    std::erase_if(alone.slides,
+                  [&](const auto& slide) { return slide.fingerprint != fingerprint; });
+    alone.slides.resize(1);
+    if (!alone.slides.front().slide)
+        return holders.size() > 2;
+    const auto mask = prepareCase(project, std::move(alone)).slides.front().tissue;
+    return mask->tissueShare(mask->area) == 0;
 }
 
-/// A slide that two patients hold is a mistake, and could be both learnt and tested on. One that
-/// turns up more often is a blank that stands in for missing slides, and is nobody's own.
-void judgeSharedSlides(const std::vector<std::string>& caseIds, CohortSurvey& survey) {
-    std::map<std::string, std::vector<std::string>> holders;
+/// A slide that several patients hold could be both learnt and tested on, unless it is a blank.
+void judgeSharedSlides(const Project& project, const std::vector<std::string>& caseIds,
+                       CohortSurvey& survey) {
+    std::map<std::string, std::set<std::string>> holders;
     for (std::size_t i = 0; i < caseIds.size(); ++i)
         for (const std::string& fingerprint : survey.fingerprints[i])
-            holders[fingerprint].push_back(caseIds[i]);
+            holders[fingerprint].insert(caseIds[i]);
 
     std::set<std::string> problems;
+    std::set<std::string> blankSlides;
+    for (const auto& [fingerprint, ids] : holders) {
+        if (ids.size() == 1)
+            continue;
+        if (isBlank(project, fingerprint, ids))
+            blankSlides.insert(fingerprint);
+        else
+            problems.insert(std::format("Cases {} hold the same slide, which could then be both "
+                                        "learnt and tested on. Leave it in only one of them.",
+                                        listBriefly({ids.begin(), ids.end()})));
+    }
+
     std::vector<std::string> withBlanks;
     for (std::size_t i = 0; i < caseIds.size(); ++i) {
         std::vector<std::string>& own = survey.fingerprints[i];
-        const std::size_t blanks = std::erase_if(own, [&](const std::string& fingerprint) {
-            const auto& ids = holders[fingerprint];
-            if (ids.size() == 2 && ids.front() != ids.back())
-                problems.insert(std::format(
-                    "Cases {} and {} hold the same slide, which could then be both learnt and "
-                    "tested on. Remove it from one of them.",
-                    ids.front(), ids.back()));
-            return ids.size() > 2 && ids.front() != ids.back();
-        });
+        const std::size_t blanks = std::erase_if(
+            own, [&](const std::string& fingerprint) { return blankSlides.contains(fingerprint); });
         if (blanks > 0 && own.empty())
             problems.insert(std::format(
                 "Other cases hold every slide of case {}. Remove it, or its label.", caseIds[i]));
@@ -97,7 +166,7 @@ CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>
             fingerprints.push_back(slide.fingerprint);
         }
     }
-    judgeSharedSlides(caseIds, survey);
+    judgeSharedSlides(project, caseIds, survey);
     if (const std::size_t count = survey.problems.size(); count > maxProblemsListed) {
         survey.problems.resize(maxProblemsListed);
         survey.problems.push_back(std::format("There are {} such problems in all.", count));
@@ -117,29 +186,32 @@ TrainingCohort gatherCohort(const Project& project, TrainingPlan plan, const Run
     const std::size_t count = plan.caseIds.size();
     const double embedded = 2 * surveyed + 0.6 * static_cast<double>(survey.unpreparedCases) /
                                                static_cast<double>(count);
-    const auto embedder = std::make_shared<Embedder>(project, runtime);
+    const auto cases = std::make_shared<SteadyCases>(project, runtime);
     const Patients learnt = plan.learntPatients();
     nn::Task task{.classes = plan.classes};
-    std::set<std::string> stains;
+    std::map<std::string, std::set<std::size_t>> patientsOfStain;
     nlohmann::json identity = {plan.classes, plan.labels, plan.networksPerTestSet};
     for (std::size_t i = 0; i < count; ++i) {
-        const nn::CaseFeatures features = embedCase(
-            *embedder, plan.caseIds[i], progress.slice(surveyed, embedded).step(i, count));
+        const nn::CaseFeatures features =
+            cases->load(plan.caseIds[i], progress.slice(surveyed, embedded).step(i, count));
         if (i > 0 && features.width != task.featureWidth)
             throw Error("Case {} has {} features a patch, but case {} has {}.", plan.caseIds[i],
                         features.width, plan.caseIds.front(), task.featureWidth);
         task.featureWidth = features.width;
         for (const nn::SlideFeatures& slide : features.slides)
             if (std::ranges::binary_search(learnt, i) && !slide.values.empty())
-                stains.insert(slide.stain);
-        identity.push_back(digestFeatures(features));
+                patientsOfStain[slide.stain].insert(i);
+        identity.push_back(cases->digestOf(plan.caseIds[i]));
     }
-    task.stains.assign(stains.begin(), stains.end());
+    // A "stain" that one patient alone has may be their accession number, and models get shared.
+    for (const auto& [stain, patients] : patientsOfStain)
+        if (patients.size() > 1 || isCommonStain(stain))
+            task.stains.push_back(stain);
     for (const Split& split : plan.splits)
         identity.push_back({split.training, split.validation, split.test});
 
-    nn::Dataset dataset{task, plan.labels, [embedder, ids = plan.caseIds](std::size_t index) {
-                            return embedCase(*embedder, ids[index], {});
+    nn::Dataset dataset{task, plan.labels, [cases, ids = plan.caseIds](std::size_t index) {
+                            return cases->load(ids[index]);
                         }};
     return {std::move(plan), std::move(survey), std::move(dataset), digest(identity.dump()),
             progress.slice(embedded, 1)};

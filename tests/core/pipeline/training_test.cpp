@@ -3,6 +3,7 @@
 #include "core/stats/draw.h"
 #include "tests/support/checks.h"
 #include "tests/support/feature_cohort.h"
+#include "tests/support/phantom_project.h"
 
 #include <nlohmann/json.hpp>
 
@@ -146,7 +147,7 @@ private Q_SLOTS:
         Project twice = project;
         twice.cases[7].slides[0] = twice.cases[2].slides[0];
         VERIFY_ERROR(trainModel(twice, requestFor("m"), {}),
-                     "Cases patient002 and patient007 hold the same");
+                     "Cases patient002, patient007 hold the same");
 
         for (const Case& entry : project.cases)
             changeFeatures(entry, [](float& value) { value *= 3e37F; });
@@ -172,6 +173,30 @@ private Q_SLOTS:
         for (const int patient : {1, 2})
             project.cases[patient].slides = project.cases[0].slides;
         QCOMPARE(surveyCohort(project, ids).problems.size(), 3U);
+    }
+
+    void aStainNameOfOnePatientStaysOutOfTheModel() {
+        Project project = project_;
+        const TrainingPlan plan = planSplits(project, {});
+        project.cases[plan.learntPatients().front()].slides[1].stain = "S24-01234";
+        QCOMPARE(gatherCohort(project, plan, {}).dataset.task.stains, first_.card.task.stains);
+    }
+
+    void slidesAreNotSharedAndEditsDoNotReachARun() {
+        const test::ScratchFolder folder;
+        const Project project = test::phantomProject(folder.path(), 1);
+        Project thrice = project;
+        for (const char* id : {"p1", "p2"})
+            thrice.cases.push_back({.id = id, .slides = {project.cases[0].slides[0]}});
+        const CohortSurvey survey = surveyCohort(thrice, {"p0", "p1", "p2"});
+        QVERIFY(survey.problems.at(0).starts_with("Cases p0, p1, p2 hold the same slide"));
+
+        const TrainingCohort cohort = gatherCohort(project, {.caseIds = {"p0"}, .labels = {0}}, {});
+        const std::vector<float> before = cohort.dataset.load(0).slides[0].values;
+        const DrawnRegion leftHalf{{{0, 0}, {225, 0}, {225, 450}, {0, 450}}, false};
+        saveSlideEdits(project, cohort.survey.fingerprints[0][0], {.regions = {leftHalf}});
+        QVERIFY(Embedder(project, {}).embed("p0").features.slides[0].values != before);
+        QVERIFY(cohort.dataset.load(0).slides[0].values == before);
     }
 
     void damagedResultsAreRefused() {

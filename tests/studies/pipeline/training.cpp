@@ -121,7 +121,8 @@ public:
         else if (part == "hard-phantom")
             tables(part, phantomProject(folder_ / part, 60,
                                         {.seed = firstUnseenSeed + 1000,
-                                         .signal = phantom::Signal::Colocation}));
+                                         .signal = phantom::Signal::Colocation,
+                                         .sideMicrons = 1350}));
         else
             throw Error("There is no part \"{}\".", part);
     }
@@ -223,7 +224,7 @@ int main(int argc, char** argv) try {
         throw stainscope::Error("Usage: training FOLDER [PART...]");
     std::vector<std::string> parts(argv + 2, argv + argc);
     if (parts.empty())
-        parts = {"phantom", "hancock", "hard-phantom", "hancock-tables", "phantom-models"};
+        parts = {"phantom", "hancock", "phantom-models", "hard-phantom", "hancock-tables"};
     stainscope::Study study(std::filesystem::absolute(argv[1]));
     for (const std::string& part : parts)
         study.run(part);
