@@ -29,6 +29,17 @@ Raster<cv::Vec2d> smoothShifts(const BlockMatcher& matcher, const std::vector<Bl
     return {matcher.grid(), shifts * matcher.step()};
 }
 
+/// Blocks reach further than the flow, which a bent core needs at first.
+void followBlocks(Warp& warp, const BlockMatcher& matcher, const Frame& frame) {
+    constexpr int mostRounds = 3;
+    for (int round = 0; round < mostRounds; ++round) {
+        const Raster<cv::Vec2d> shifts = smoothShifts(matcher, matcher.compare(warp));
+        warp.displacement = composed(shifts, warp, frame);
+        if (cv::norm(shifts.values, cv::NORM_INF) < 1.5 * matcher.step())
+            break;
+    }
+}
+
 /// Pixels to the section's size, doubling.
 std::vector<double> resolutionsFor(Basis basis, double most) {
     if (basis == Basis::None)
@@ -67,19 +78,20 @@ Deformation deform(const Picture& reference, const Picture& moving, const PoseFi
         const BlockMatcher matcher(reference, moving, fit.pose, pixels);
         const Frame frame = Frame::over(
             reference.box, std::clamp(matcher.grid().step / 2, coarsestStep / 4, coarsestStep));
+        double missPixels = Block::reach;
         if (fit.basis == Basis::Structure) {
-            const std::vector<Block> blocks = matcher.compare(warp);
-            const Evidence evidence = matcher.evidence(blocks);
+            const Evidence evidence = matcher.evidence(matcher.compare(warp));
             const bool sharesNothingSoFine = evidence.significance < 4;
             if (sharesNothingSoFine && pixels > resolutions.front())
                 break;
             if (evidence.agreement > 0.5)
                 result.errorMicrons = evidence.medianMicrons;
-            // Blocks reach further than the flow, which a bent core needs at first.
+            missPixels = evidence.medianMicrons / matcher.step();
             if (pixels == resolutions.front())
-                warp.displacement = composed(smoothShifts(matcher, blocks), warp, frame);
+                followBlocks(warp, matcher, frame);
         }
-        warp.displacement = followFlow(reference, moving, warp, matcher.frame(), frame, part);
+        warp.displacement =
+            followFlow(reference, moving, warp, {matcher.frame(), frame, missPixels}, part);
         settle();
     }
     settle();

@@ -14,7 +14,7 @@ namespace {
 constexpr int cell = 4;
 constexpr int mostRounds = 5;
 /// At a correlation of ½, a node's pull reaches about as far as the next node.
-constexpr double stiffness = 0.2;
+constexpr double leastStiffness = 0.2;
 
 std::array<cv::Mat1f, 2> gradientOf(const cv::Mat1f& image) {
     std::array<cv::Mat1f, 2> gradient;
@@ -72,7 +72,9 @@ void addPulls(std::vector<Pull>& pulls, const cv::Mat1f& reference, const cv::Ma
 } // namespace
 
 Raster<cv::Vec2d> followFlow(const Picture& reference, const Picture& moving, const Warp& warp,
-                             const Frame& pixels, const Frame& result, const Progress& progress) {
+                             const FlowLevel& level, const Progress& progress) {
+    const auto& [pixels, result, missPixels] = level;
+    const double stiffness = leastStiffness / std::pow(std::clamp(missPixels, 0.2, 1.0), 2);
     const Frame grid = pixels.scaled(cell);
     const auto wanted = channelsOf(textureOf(reference, pixels));
     cv::Mat2d shifts(grid.size, cv::Vec2d());

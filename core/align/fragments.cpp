@@ -64,41 +64,51 @@ bool follows(const Fragment& fragment, const Fragment& whole) {
     });
 }
 
-/// Gives each fragment a pose of its own, or else the whole's.
+/// Takes the fragment's place out of `unclaimed`, unless others already hold most of it.
+bool claim(Raster<uchar>& unclaimed, const Fragment& fragment, const Picture& moving) {
+    cv::Mat1b place = footprint(fragment.reference, unclaimed.frame, fragment.fit.pose.inverse());
+    if (2 * cv::countNonZero(place & unclaimed.values) <
+        cv::countNonZero(place & moving.tissue.values))
+        return false;
+    cv::dilate(place, place, cv::Mat(), {-1, -1}, 2);
+    unclaimed.values &= ~place;
+    return true;
+}
+
+/// Gives each fragment a pose of its own, or else that of the others. Those with ties go first.
 void place(std::vector<Fragment>& fragments, const Fragment& whole, const Progress& progress) {
     const std::array scales{whole.fit.pose.scale()};
     const bool mirrored = isMirrored(whole.fit.pose);
-    cv::Mat1b unclaimed = whole.moving.tissue.values.clone();
-    const auto claim = [&](const Fragment& fragment) {
-        cv::Mat1b taken =
-            footprint(fragment.reference, whole.moving.tissue.frame, fragment.fit.pose.inverse());
-        cv::dilate(taken, taken, cv::Mat(), {-1, -1}, 2);
-        unclaimed &= ~taken;
-    };
+    Raster<uchar> unclaimed{whole.moving.tissue.frame, whole.moving.tissue.values.clone()};
+    std::ranges::stable_partition(fragments, [](const Fragment& one) { return !one.ties.empty(); });
 
+    std::vector<Fragment*> lost;
     for (Fragment& fragment : fragments) {
-        progress.throwIfCancelled();
-        fragment.fit = refinePose(fragment.reference, whole.moving, whole.fit.pose);
-        fragment.fit = obeyTies(fragment.reference, whole.moving, fragment.fit, fragment.ties,
-                                scales, mirrored, progress.slice(0, 0));
-        if (fragment.fit.isConvincing() || !fragment.ties.empty())
-            claim(fragment);
+        const PoseFit nearby = refinePose(fragment.reference, whole.moving, whole.fit.pose);
+        fragment.fit = obeyTies(fragment.reference, whole.moving, nearby, fragment.ties, scales,
+                                mirrored, progress.slice(0, 0));
+        if (!fragment.ties.empty()) {
+            claim(unclaimed, fragment, whole.moving);
+        } else if (!nearby.isConvincing()) {
+            fragment.fit = whole.fit;
+            lost.push_back(&fragment);
+        } else if (!claim(unclaimed, fragment, whole.moving)) {
+            // A second section of the same tissue on one slide.
+            fragment.fit = fragments.front().fit;
+        }
     }
-    for (auto&& [index, fragment] : std::views::enumerate(fragments)) {
-        if (fragment.fit.isConvincing() || !fragment.ties.empty())
+    // Without the scale and the mirroring, a search is a waste of time.
+    if (!whole.fit.isConvincing() && whole.ties.empty())
+        return;
+    for (const auto& [index, fragment] : std::views::enumerate(lost)) {
+        const Picture rest = partOf(whole.moving, unclaimed.values);
+        if (rest.area < fragment->reference.area * scales[0] * scales[0] / 3)
             continue;
-        fragment.fit = whole.fit;
-        // Without the scale and the mirroring, a search is a waste of time.
-        if (!whole.fit.isConvincing() && whole.ties.empty())
-            continue;
-        const Picture rest = partOf(whole.moving, unclaimed);
-        if (rest.area < fragment.reference.area * scales[0] * scales[0] / 3)
-            continue;
-        const PoseFit found = findPose(fragment.reference, rest, scales, {.mirrored = mirrored},
-                                       progress.step(index, fragments.size()));
+        const PoseFit found = findPose(fragment->reference, rest, scales, {.mirrored = mirrored},
+                                       progress.step(index, lost.size()));
         if (found.isConvincing()) {
-            fragment.fit = found;
-            claim(fragment);
+            fragment->fit = found;
+            claim(unclaimed, *fragment, whole.moving);
         }
     }
 }

@@ -215,14 +215,14 @@ Picture partOf(const Picture& whole, const cv::Mat1b& chosen) {
 
 cv::Mat1f textureOf(const Picture& picture, const Frame& frame, const Warp& warp) {
     const cv::Mat2f weighted = sample(picture, frame, warp);
-    cv::Mat2f near;
+    cv::Mat2f close;
     cv::Mat2f around;
-    cv::GaussianBlur(weighted, near, {5, 5}, 0.9);
+    cv::GaussianBlur(weighted, close, {5, 5}, 0.9);
     cv::GaussianBlur(weighted, around, {15, 15}, 3);
     cv::Mat1f detail(frame.size);
     for (int row = 0; row < detail.rows; ++row)
         for (int column = 0; column < detail.cols; ++column) {
-            const cv::Vec2f fine = near(row, column);
+            const cv::Vec2f fine = close(row, column);
             const cv::Vec2f coarse = around(row, column);
             detail(row, column) = fine[0] - fine[1] * coarse[0] / (coarse[1] + 1e-6F);
         }

@@ -59,11 +59,26 @@ bool isWithinBounds(const Pose& pose, const Pose& start) {
            std::abs(std::log(pose.scale() / start.scale())) < std::log(mostScaling);
 }
 
-const PoseFit& better(const PoseFit& first, const PoseFit& second) {
-    const auto merit = [](const PoseFit& fit) {
+bool isBeyondDoubt(const PoseFit& fit) {
+    return fit.isConvincing() && fit.evidence.agreement > 0.75;
+}
+
+/// Whether `other` fits as well on the same spot but another way round, as on a featureless core.
+bool isTwinOf(const Picture& reference, const PoseFit& fit, const PoseFit& other) {
+    const Pose difference = other.pose.then(fit.pose.inverse());
+    const CasePoint centre = reference.box.centre();
+    return other.evidence.correlation > 0.9 * fit.evidence.correlation &&
+           distance(difference(centre), centre) < reference.size() / 10 &&
+           (isMirrored(difference) || std::abs(angleOf(difference)) > 0.15);
+}
+
+PoseFit bestOf(const std::vector<PoseFit>& fits, const Picture& reference) {
+    PoseFit best = std::ranges::max(fits, {}, [](const PoseFit& fit) {
         return std::pair(fit.isConvincing(), fit.evidence.correlation);
-    };
-    return merit(second) > merit(first) ? second : first;
+    });
+    if (std::ranges::any_of(fits, std::bind_front(isTwinOf, std::cref(reference), best)))
+        best.basis = Basis::None;
+    return best;
 }
 
 } // namespace
@@ -93,19 +108,20 @@ PoseFit refinePose(const Picture& reference, const Picture& moving, const Pose& 
 
 PoseFit findPose(const Picture& reference, const Picture& moving, std::span<const double> scales,
                  SearchLimits limits, const Progress& progress) {
-    std::optional<PoseFit> best;
-    for (std::size_t index = 0; index < scales.size() && !(best && best->isConvincing()); ++index) {
+    std::vector<PoseFit> fits;
+    for (const auto& [index, scale] : std::views::enumerate(scales)) {
         progress.step(index, scales.size()).report(0);
-        limits.scale = scales[index];
-        const int tries = index == 0 ? 5 : 2;
-        for (const Pose& pose : searchPoses(reference, moving, limits) | std::views::take(tries)) {
-            const PoseFit fit = refinePose(reference, moving, pose);
-            if (fit.isConvincing() && fit.evidence.agreement > 0.75)
-                return fit;
-            best = better(best.value_or(fit), fit);
+        limits.scale = scale;
+        for (const auto& [rank, pose] :
+             std::views::enumerate(searchPoses(reference, moving, limits))) {
+            const bool isWorthMore = index == 0 && std::ranges::none_of(fits, isBeyondDoubt);
+            if (rank < 2 || isWorthMore)
+                fits.push_back(refinePose(reference, moving, pose));
         }
+        if (std::ranges::any_of(fits, &PoseFit::isConvincing))
+            break;
     }
-    return *best;
+    return bestOf(fits, reference);
 }
 
 PoseFit obeyTies(const Picture& reference, const Picture& moving, const PoseFit& found,
@@ -122,16 +138,19 @@ PoseFit obeyTies(const Picture& reference, const Picture& moving, const PoseFit&
         mirrored = showMirroring(ties, size);
 
     std::optional<PoseFit> unrefined;
+    std::vector<PoseFit> confirmed;
     for (const bool flip : {false, true}) {
         const std::optional<Pose> pose = poseThrough(ties, flip, size);
         if (!pose || mirrored.value_or(flip) != flip)
             continue;
         const PoseFit refined = refinePose(reference, moving, *pose);
         if (obeys(refined))
-            return refined;
+            confirmed.push_back(refined);
         if (!unrefined)
             unrefined = PoseFit{*pose};
     }
+    if (!confirmed.empty())
+        return bestOf(confirmed, reference);
     if (unrefined && ties.size() > 2)
         return *unrefined;
     const PoseFit anchored = findPose(reference, moving, scales,

@@ -163,7 +163,7 @@ void GraphPanel::rebuild() {
 void GraphPanel::publish(const std::shared_ptr<const ShownGraph>& graph) {
     QString summary = graph ? graphSummary(*graph) : QString();
     if (graph && graph->choice.strongestShare < 1)
-        summary = tr("%1 (the strongest %2%, β ≥ %3)")
+        summary = tr("%1. The strongest %2% have a β of at least %3 times an even share.")
                       .arg(summary)
                       .arg(graph->choice.strongestShare * 100)
                       .arg(graph->leastAttention, 0, 'g', 2);

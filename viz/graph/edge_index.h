@@ -11,6 +11,8 @@
 namespace stainscope {
 
 struct WeightedEdge : Edge {
+    /// β × the number of edges into the target: 1 is an even share. By β alone, the strongest
+    /// edges would be those of the patches with fewest neighbours, at the rim of the tissue.
     float attention = 0;
 };
 

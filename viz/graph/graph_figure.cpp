@@ -5,6 +5,8 @@
 
 #include <QObject>
 
+#include <algorithm>
+
 namespace stainscope {
 
 QString graphSummary(const ShownGraph& graph) {
@@ -12,28 +14,39 @@ QString graphSummary(const ShownGraph& graph) {
         .arg(graph.choice.layer + 1)
         .arg(graph.enteringCount)
         .arg(graph.keptCount)
-        .arg(graph.picked.size() + graph.others.size());
+        .arg(graph.edgeCount);
 }
 
 Figure graphFigure(const CaseSlides& slides, const Analysis& analysis, GraphChoice choice,
                    const Progress& progress) {
+    // Every layer shows the same share of its edges, so that the rows thin out as the graph does.
+    constexpr double edgesAPane = 700;
+    choice.layer = 0;
+    choice.strongestShare =
+        std::min(choice.strongestShare,
+                 edgesAPane * static_cast<double>(slides.slides.size()) /
+                     std::max(1.0, static_cast<double>(showGraph(analysis, choice).edgeCount)));
+
     Scene scene = wholeCaseScene(slides, std::make_shared<CasePatches>(analysis.patches));
     const std::size_t layers = graphLayerCount(analysis.explanation, choice.fold);
     std::vector<Figure> rows;
-    for (choice.layer = 0; choice.layer < layers; ++choice.layer) {
+    for (; choice.layer < layers; ++choice.layer) {
         const auto graph = std::make_shared<ShownGraph>(showGraph(analysis, choice));
-        scene.overlays = {std::make_shared<GraphOverlay>(graph)};
+        scene.overlays = {std::make_shared<GraphOverlay>(graph, GraphOverlay::Extent::Whole)};
         rows.push_back(captioned(sceneFigure(scene, progress.step(choice.layer, layers)),
                                  graphSummary(*graph), {}));
     }
+    const QRectF key(10, 0, 600, 20);
+    rows.push_back({key.size(), [key](QPainter& painter) { paintGraphKey(painter, key); }});
+
     QString note =
         QObject::tr("Fold %1 of %2. Region edges join patches that touch, on one slide or "
                     "on two aligned ones; feature edges join patches that look alike.")
             .arg(choice.fold + 1)
             .arg(analysis.explanation.folds.size());
     if (choice.strongestShare < 1)
-        note += QObject::tr(" Only the strongest %1% of each layer's edges are counted.")
-                    .arg(choice.strongestShare * 100);
+        note += QObject::tr(" The strongest %1% of each layer's edges are drawn.")
+                    .arg(choice.strongestShare * 100, 0, 'g', 2);
     return captioned(figureGrid(std::move(rows), 1), {}, note);
 }
 

@@ -7,127 +7,133 @@
 
 #include <QObject>
 #include <QPainter>
+#include <QPainterStateGuard>
 
 #include <algorithm>
+#include <limits>
+#include <ranges>
 
 namespace stainscope {
 namespace {
 
-/// Points of line for each square point of pane. More would hide the tissue.
-constexpr double inkWithin = 0.12;
-constexpr double inkBetween = 0.05;
-/// Larger panes get no more, so that a frame's time is bounded.
-constexpr double largestArea = 400'000;
+/// Points of line for a whole frame, which bounds its time.
+constexpr double inkWithin = 110'000;
+constexpr double inkBetween = 45'000;
+constexpr std::size_t mostDots = 3000;
 
 constexpr double noteHeight = 18;
-constexpr QColor keptColour{20, 20, 24};
-constexpr QColor droppedColour{150, 150, 155};
 
-enum class Emphasis { Faint, Plain, Strong, Bold };
+struct Pen {
+    int alpha = 255;
+    bool isGrey = false;
+    bool isBold = false;
+};
 
-double areaOf(const PaneGeometry& pane) {
-    return std::min(largestArea, pane.frame.width() * pane.frame.height());
-}
-
-void draw(QPainter& painter, const EdgeStrokes& strokes, Emphasis emphasis) {
-    constexpr std::array alphas{40, 150, 220, 255};
+void draw(QPainter& painter, const EdgeStrokes& strokes, Pen pen) {
     // Hairlines are many times quicker, but vanish at the resolution of print.
     const bool isPrint = painter.deviceTransform().m11() > 2;
-    const double width = emphasis == Emphasis::Bold ? 2 : isPrint ? 0.6 : 0;
+    const double width = pen.isBold ? 2 : isPrint ? 0.6 : 0;
     painter.setRenderHint(QPainter::Antialiasing);
     for (const EdgeType type : edgeTypes) {
-        QColor colour = emphasis == Emphasis::Faint ? QColor(60, 60, 60) : edgeColour(type);
-        colour.setAlpha(alphas[std::to_underlying(emphasis)]);
+        QColor colour = pen.isGrey ? QColor(60, 60, 60) : edgeColour(type);
+        colour.setAlpha(pen.alpha);
         painter.setPen(QPen(colour, width));
         const std::vector<QLineF>& lines = strokes.lines[std::to_underlying(type)];
         painter.drawLines(lines.data(), static_cast<int>(lines.size()));
     }
 }
 
-/// Draws the picked edges over the others, and gives those of the two that matter.
-EdgeStrokes drawBoth(QPainter& painter, const ShownGraph& graph,
-                     EdgeIndex ShownGraph::Edges::* kind, double ink, const auto& strokesOf) {
+/// Draws the picked edges over the others, and gives ShownGraph::subject()'s.
+EdgeStrokes drawEdges(QPainter& painter, const ShownGraph& graph, int alpha, double ink,
+                      const auto& strokesOf) {
     const bool picksStains = graph.choice.stains.has_value();
-    const EdgeStrokes others = strokesOf(graph.others.*kind, picksStains ? ink / 4 : ink);
-    const EdgeStrokes picked = strokesOf(graph.picked.*kind, ink);
-    draw(painter, others, picksStains ? Emphasis::Faint : Emphasis::Plain);
-    draw(painter, picked, picksStains ? Emphasis::Strong : Emphasis::Bold);
+    const EdgeStrokes others = strokesOf(graph.others, picksStains ? ink / 4 : ink);
+    const EdgeStrokes picked = strokesOf(graph.picked, picksStains ? ink : ink / 2);
+    draw(painter, others, {.alpha = picksStains ? alpha / 4 : alpha, .isGrey = picksStains});
+    draw(painter, picked, {.alpha = 220, .isBold = !picksStains});
     return picksStains ? picked : others;
 }
 
-void drawNodes(QPainter& painter, const ShownGraph& graph, const PaneGeometry& pane,
-               std::span<const std::int32_t> nodes) {
-    constexpr std::size_t mostNodes = 2000;
+void drawDots(QPainter& painter, const ShownGraph& graph, const PaneGeometry& pane,
+              std::span<const std::int32_t> nodes) {
     const double side = graph.patchSides[pane.slide] * pane.toScreen.scale();
-    if (side < 6 || nodes.size() > mostNodes)
-        return;
-    const double size = std::clamp(side / 4, 2.0, 7.0);
+    const int size = std::clamp(static_cast<int>(side / 4), 2, 7);
     painter.setRenderHint(QPainter::Antialiasing, false);
-    for (const std::int32_t index : nodes) {
+    for (const std::int32_t index : side < 6 ? nodes.first(0) : nodes) {
         const ShownGraph::Node& node = graph.nodes[index];
         const ScreenPoint place = pane.toScreen(node.centre);
-        painter.fillRect(QRectF(place.x - size / 2, place.y - size / 2, size, size),
-                         node.isKept ? keptColour : droppedColour);
+        painter.fillRect(qRound(place.x - size / 2.0), qRound(place.y - size / 2.0), size, size,
+                         node.isKept ? keptPatchColour : droppedPatchColour);
     }
 }
 
 /// Its own ground makes a note legible over any tissue, in either theme.
-TextLine noteLine(QPainter& painter, const PaneGeometry& pane, int row) {
+QRectF noteBand(QPainter& painter, const PaneGeometry& pane, int row) {
     const QRectF band(pane.frame.x(), pane.frame.y() + row * noteHeight, pane.frame.width(),
                       noteHeight);
-    painter.fillRect(band, QColor(255, 255, 255, 215));
-    return {painter, band.adjusted(6, 0, -4, 0)};
-}
-
-void drawKey(TextLine line) {
-    const auto entry = [&](const QColor& colour, const QString& name) {
-        line.swatch(colour);
-        line.write(name, ViewColours().text);
-    };
-    for (const EdgeType type : edgeTypes)
-        entry(edgeColour(type), edgeTypeName(type));
-    entry(keptColour, QObject::tr("Kept"));
-    entry(droppedColour, QObject::tr("Dropped"));
+    painter.fillRect(band, QColor(255, 255, 255, 230));
+    return band.adjusted(6, 0, -4, 0);
 }
 
 } // namespace
 
 void GraphOverlay::paintPane(QPainter& painter, const PaneGeometry& pane) const {
-    const ShownGraph& graph = *graph_;
-    if (pane.slide >= graph.entering.size())
-        return;
     // Red, blue and purple are also the colours of stained tissue.
     painter.fillRect(pane.frame, QColor(255, 255, 255, 110));
-    const std::vector<std::int32_t> nodes = nodesInView(graph, pane);
-    const EdgeStrokes drawn =
-        drawBoth(painter, graph, &ShownGraph::Edges::withinSlides, inkWithin * areaOf(pane),
-                 [&](const EdgeIndex& edges, double ink) {
-                     return strokesWithin(graph, edges, pane, nodes, ink);
-                 });
-    drawNodes(painter, graph, pane, nodes);
-    if (!drawn.isComplete) {
-        const ShownGraph::Edges& all = graph.choice.stains ? graph.picked : graph.others;
-        noteLine(painter, pane, 0)
-            .write(QObject::tr("The strongest %L1 of %L2 edges")
-                       .arg(drawn.size())
-                       .arg(all.withinSlides.countInto(nodes)),
-                   ViewColours().text);
-    }
 }
 
 void GraphOverlay::paintAcross(QPainter& painter, std::span<const PaneGeometry> panes) const {
-    if (panes.empty())
-        return;
-    const double area = areaOf(panes.front()) * std::min(4.0, static_cast<double>(panes.size()));
-    const EdgeStrokes drawn = drawBoth(painter, *graph_, &ShownGraph::Edges::betweenSlides,
-                                       inkBetween * area, [&](const EdgeIndex& edges, double ink) {
-                                           return strokesBetween(*graph_, edges, panes, ink);
-                                       });
-    drawKey(noteLine(painter, panes.front(), 1));
-    if (!drawn.isComplete)
-        noteLine(painter, panes.back(), 1)
-            .write(QObject::tr("The strongest %L1 edges between slides").arg(drawn.size()),
-                   ViewColours().text);
+    const ShownGraph& graph = *graph_;
+    const bool isBounded = extent_ == Extent::Bounded;
+    const double allowance = isBounded ? 1 : std::numeric_limits<double>::infinity();
+    const double share = allowance / static_cast<double>(panes.size());
+    const EdgeStrokes between =
+        drawEdges(painter, graph, isBounded ? 110 : 26, inkBetween * allowance,
+                  [&](const ShownGraph::Edges& edges, double ink) {
+                      return strokesBetween(graph, edges.betweenSlides, panes, ink);
+                  });
+
+    for (const auto& [index, pane] : std::views::enumerate(panes)) {
+        if (pane.slide >= graph.entering.size())
+            continue;
+        const QPainterStateGuard guard(&painter);
+        painter.setClipRect(pane.frame, Qt::IntersectClip);
+        const std::vector<std::int32_t> nodes = nodesInView(graph, pane);
+        const EdgeStrokes within =
+            drawEdges(painter, graph, 160, inkWithin * share,
+                      [&](const ShownGraph::Edges& edges, double ink) {
+                          return strokesWithin(graph, edges.withinSlides, pane, nodes, ink);
+                      });
+        if (static_cast<double>(nodes.size()) <= mostDots * share)
+            drawDots(painter, graph, pane, nodes);
+
+        int row = 0;
+        const auto note = [&](const QString& text) {
+            TextLine(painter, noteBand(painter, pane, row++)).write(text, ViewColours().text);
+        };
+        if (isBounded && index == 0)
+            paintGraphKey(painter, noteBand(painter, pane, row++));
+        if (!within.isComplete)
+            note(QObject::tr("The strongest %L1 of %L2 edges")
+                     .arg(within.size())
+                     .arg(graph.subject().withinSlides.countInto(nodes)));
+        if (!between.isComplete && &pane == &panes.back())
+            note(QObject::tr("The strongest %L1 edges between slides").arg(between.size()));
+    }
+}
+
+void paintGraphKey(QPainter& painter, const QRectF& area) {
+    TextLine line(painter, area);
+    const auto entry = [&](const QColor& colour, const QString& name) {
+        if (line.room() < line.widthOf(name) + 20)
+            return;
+        line.swatch(colour);
+        line.write(name, ViewColours().text);
+    };
+    for (const EdgeType type : edgeTypes)
+        entry(edgeColour(type), edgeTypeName(type));
+    entry(keptPatchColour, QObject::tr("Kept patch"));
+    entry(droppedPatchColour, QObject::tr("Dropped by this layer"));
 }
 
 } // namespace stainscope

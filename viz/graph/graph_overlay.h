@@ -7,17 +7,29 @@
 
 namespace stainscope {
 
-/// The graph over the panes and across them, with its key. Where the edges in view would take too
-/// long or bury the tissue, it draws the strongest and says so.
+/// The graph over the panes and across them.
 class GraphOverlay : public Overlay {
 public:
-    explicit GraphOverlay(std::shared_ptr<const ShownGraph> graph) : graph_(std::move(graph)) {}
+    enum class Extent {
+        /// The strongest edges in view, up to what a frame has time for, with a key and a note of
+        /// how many that is.
+        Bounded,
+        /// Every edge and nothing else, for a figure that has its own key.
+        Whole,
+    };
+
+    explicit GraphOverlay(std::shared_ptr<const ShownGraph> graph, Extent extent = Extent::Bounded)
+        : graph_(std::move(graph)), extent_(extent) {}
 
     void paintPane(QPainter& painter, const PaneGeometry& pane) const override;
     void paintAcross(QPainter& painter, std::span<const PaneGeometry> panes) const override;
 
 private:
     std::shared_ptr<const ShownGraph> graph_;
+    Extent extent_;
 };
+
+/// One line that names the colours of edges and patches, as far as there is room.
+void paintGraphKey(QPainter& painter, const QRectF& area);
 
 } // namespace stainscope

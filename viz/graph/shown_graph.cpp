@@ -64,11 +64,15 @@ ShownGraph showGraph(const Analysis& analysis, const GraphChoice& choice) {
     ShownGraph graph{.choice = choice};
     addNodes(graph, analysis.patches, explanation.folds[choice.fold]);
 
+    std::vector<float> degrees(graph.nodes.size());
+    for (const std::int32_t index : layer.edges)
+        ++degrees[explanation.edges[index].target];
     std::vector<WeightedEdge> edges;
     for (const auto& [index, attention] : std::views::zip(layer.edges, layer.attention))
         if (const Edge& edge = explanation.edges[index];
             edge.source != edge.target && choice.types[std::to_underlying(edge.type)])
-            edges.push_back({edge, attention});
+            edges.push_back({edge, attention * degrees[edge.target]});
+    graph.edgeCount = edges.size();
     graph.leastAttention = thresholdFor(edges, choice.strongestShare);
 
     // Picked or not, then within a slide or between two.

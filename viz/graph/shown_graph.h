@@ -54,8 +54,13 @@ struct ShownGraph {
     Edges others;
     /// The threshold that GraphChoice::strongestShare amounts to.
     float leastAttention = 0;
+    /// Of the chosen types, before that threshold.
+    std::size_t edgeCount = 0;
     std::size_t enteringCount = 0;
     std::size_t keptCount = 0;
+
+    /// The edges that the view is about.
+    [[nodiscard]] const Edges& subject() const { return choice.stains ? picked : others; }
 };
 
 /// Models without a graph have none. The result is the number of layers.

@@ -21,7 +21,7 @@ CaseRect areaAround(const CaseSlides& slides, const CasePatches& patches) {
         outline.append_range(tissueOutline(scene, slide));
     const CaseRect box = outline.empty() ? CaseRect{0, 0, 1, 1} : boxAround(outline);
     const double margin = 0.04 * std::max(box.width, box.height);
-    return {box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 3 * margin};
+    return {box.x - margin, box.y - 2 * margin, box.width + 2 * margin, box.height + 3 * margin};
 }
 
 void paintAligned(QImage& picture, const CaseSlide& slide, const CaseRect& area) {
@@ -63,8 +63,8 @@ QImage pictureOf(const CaseSlide& slide, const CaseRect& area) {
     font.setBold(true);
     painter.setFont(font);
     const QString name = QString::fromStdString(slide.entry.stain);
-    const QRect label(0, picture.height() - 60, painter.fontMetrics().horizontalAdvance(name) + 36,
-                      60);
+    const int width = painter.fontMetrics().horizontalAdvance(name) + 36;
+    const QRect label(picture.width() - width, 0, width, 60);
     painter.fillRect(label, colour);
     painter.setPen(qGray(colour.rgb()) > 150 ? Qt::black : Qt::white);
     painter.drawText(label, Qt::AlignCenter, name);

@@ -17,9 +17,9 @@
 namespace stainscope {
 namespace {
 
-/// Lines that run between sections hide them much sooner than lines that lie on them.
-constexpr std::size_t mostWithin = 6000;
-constexpr std::size_t mostBetween = 600;
+/// For each section in the first layer. More would hide the tissue.
+constexpr double mostWithin = 300;
+constexpr double mostBetween = 100;
 
 Actor actorOf(vtkPolyData* shape) {
     vtkNew<vtkPolyDataMapper> mapper;
@@ -51,7 +51,12 @@ std::size_t addEdges(std::vector<Actor>& actors, vtkPoints* points, const ShownG
     const auto nodes = graph.entering | std::views::join | std::ranges::to<std::vector>();
     std::array<vtkNew<vtkCellArray>, edgeTypes.size()> lines;
     std::size_t drawn = 0;
-    const auto addStrongest = [&](const EdgeIndex& index, std::size_t most) {
+    const auto addStrongest = [&](const EdgeIndex& index, double aSection) {
+        // Fewer for later layers, so that the picture thins out as the graph does.
+        const double share =
+            static_cast<double>(graph.enteringCount) / static_cast<double>(graph.nodes.size());
+        const auto most =
+            static_cast<std::size_t>(aSection * static_cast<double>(graph.entering.size()) * share);
         index.offer(nodes, [&, last = drawn + most](const WeightedEdge& edge) {
             lines[std::to_underlying(edge.type)]->InsertNextCell({edge.source, edge.target});
             return ++drawn < last;
@@ -96,9 +101,7 @@ GraphActors graphActors(const SectionStack& stack, const ShownGraph& graph) {
         points->InsertNextPoint(node.data());
 
     GraphActors result;
-    const ShownGraph::Edges& edges = graph.choice.stains ? graph.picked : graph.others;
-    result.edgesDrawn = addEdges(result.actors, points, graph, edges, 1);
-    result.edgeCount = edges.size();
+    result.edgesDrawn = addEdges(result.actors, points, graph, graph.subject(), 1);
 
     vtkNew<vtkCellArray> kept;
     for (const auto& [index, node] : std::views::enumerate(graph.nodes))
@@ -106,7 +109,7 @@ GraphActors graphActors(const SectionStack& stack, const ShownGraph& graph) {
             kept->InsertNextCell({index});
     constexpr std::size_t crowded = 5000;
     result.actors.push_back(
-        marksActor(points, kept, {20, 20, 24}, graph.keptCount > crowded ? 2 : 4));
+        marksActor(points, kept, keptPatchColour, graph.keptCount > crowded ? 2 : 4));
 
     if (const std::optional<std::size_t> node = graph.choice.node) {
         if (!graph.choice.stains)

@@ -17,9 +17,8 @@ Actor sectionActor(const SectionStack& stack, std::size_t slide);
 
 struct GraphActors {
     std::vector<Actor> actors;
-    /// Of the edges that matter: with a pair of stains picked, that pair's.
+    /// Of ShownGraph::subject().
     std::size_t edgesDrawn = 0;
-    std::size_t edgeCount = 0;
 };
 
 GraphActors graphActors(const SectionStack& stack, const ShownGraph& graph);

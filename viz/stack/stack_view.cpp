@@ -103,13 +103,13 @@ void StackView::setContent(std::shared_ptr<const SectionStack> stack,
         resetView();
     }
     if (parts_->stack && graph) {
-        auto [actors, edgesDrawn, edgeCount] = graphActors(*parts_->stack, *graph);
+        auto [actors, edgesDrawn] = graphActors(*parts_->stack, *graph);
         parts_->graph = std::move(actors);
         for (const Actor& actor : parts_->graph)
             parts_->renderer->AddActor(actor);
         const QString summary = graphSummary(*graph);
         parts_->note->setText(
-            edgesDrawn < edgeCount
+            edgesDrawn < graph->edgeCount
                 ? tr("%1. The strongest %L2 are drawn.").arg(summary).arg(edgesDrawn)
                 : summary);
     }
@@ -125,7 +125,7 @@ void StackView::resetView() {
     camera->SetViewUp(0, 1, 0);
     camera->SetViewAngle(20);
     parts_->renderer->ResetCamera();
-    parts_->turn(0, 0, 1.25);
+    parts_->turn(0, 0, 1.1);
 }
 
 void StackView::pickAt(QPointF point) {

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 #include <vector>
 
 /// What the tests and the study of alignment share.
@@ -60,6 +61,13 @@ inline double quantileOf(std::vector<double> values, double share) {
                      values[static_cast<std::size_t>(std::ceil(place))], place - std::floor(place));
 }
 
+/// Stating no scale.
+inline void saveImage(QImage image, const std::filesystem::path& path) {
+    image.setDotsPerMeterX(1);
+    image.setDotsPerMeterY(1);
+    image.save(toQString(path), nullptr, 95);
+}
+
 /// Saves the specimen transformed, on white, and gives the transform of its pixels.
 inline Affine<SlideSpace, SlideSpace> saveTurned(const Specimen& specimen, double degrees,
                                                  bool mirrored, double scale,
@@ -76,9 +84,7 @@ inline Affine<SlideSpace, SlideSpace> saveTurned(const Specimen& specimen, doubl
         painter.setTransform(turn);
         painter.drawImage(0, 0, source);
     }
-    turned.setDotsPerMeterX(1);
-    turned.setDotsPerMeterY(1);
-    turned.save(toQString(path), nullptr, 95);
+    saveImage(turned, path);
     return {turn.m11(), turn.m21(), turn.dx(), turn.m12(), turn.m22(), turn.dy()};
 }
 
@@ -122,7 +128,8 @@ struct SerialPair {
     }
 
     [[nodiscard]] std::vector<SlidePoint> landmarks(const std::string& name) const {
-        std::ifstream file(dataFolder() / "serial-sections/landmarks" / (block + "_" + name + ".csv"));
+        std::ifstream file(dataFolder() / "serial-sections/landmarks" /
+                           (block + "_" + name + ".csv"));
         std::string header;
         std::getline(file, header);
         std::vector<SlidePoint> points;

@@ -46,9 +46,14 @@ void sections(int) {
 /// With no scale stated.
 void turned(int) {
     const ScratchFolder folder;
-    for (const auto& [degrees, mirrored, scale] :
-         {std::tuple{37.0, false, 1.0}, {90, true, 1}, {143, true, 1}, {180, false, 1},
-          {251, false, 1}, {308, true, 1}, {71, true, 0.5}, {200, false, 1.4}}) {
+    for (const auto& [degrees, mirrored, scale] : {std::tuple{37.0, false, 1.0},
+                                                   {90, true, 1},
+                                                   {143, true, 1},
+                                                   {180, false, 1},
+                                                   {251, false, 1},
+                                                   {308, true, 1},
+                                                   {71, true, 0.5},
+                                                   {200, false, 1.4}}) {
         std::print("{:3}° {:8} × {:3}:", degrees, mirrored ? "mirrored" : "", scale);
         double meanPercent = 0;
         for (const SerialPair& pair : serialPairs()) {
@@ -58,8 +63,8 @@ void turned(int) {
             const Outcome outcome(reference, Specimen(folder / "turned.jpg"));
             const double error = pair.medianError(outcome.alignment, reference.mpp, turn);
             meanPercent += 100 * error / diagonalOf(reference) / 4;
-            std::print("  {:.2f} px{} {:.2f} s", error, outcome.alignment.doubt().empty() ? "" : "?",
-                       outcome.seconds);
+            std::print("  {:.2f} px{} {:.2f} s", error,
+                       outcome.alignment.doubt().empty() ? "" : "?", outcome.seconds);
         }
         std::println("  mean {:.3f}%", meanPercent);
     }
@@ -101,7 +106,7 @@ void phantoms(int firstSeed, bool loose) {
 void unrelated(int firstSeed) {
     const ScratchFolder folder;
     std::vector<Specimen> specimens;
-    for (int seed = firstSeed; seed < firstSeed + 6; ++seed)
+    for (int seed = firstSeed; seed < firstSeed + 5; ++seed)
         specimens.emplace_back(phantom::writeCase({.seed = static_cast<std::uint64_t>(seed),
                                                    .stains = {"H&E"},
                                                    .mpp = 2,
@@ -109,9 +114,9 @@ void unrelated(int firstSeed) {
                                                   folder.path(), std::to_string(seed))
                                    .sections.front()
                                    .path);
-    for (const char* name : {"serial-sections/slides/lung3_HE.jpg",
-                             "serial-sections/slides/lesion_HE.jpg", "fragments/block_IHC2.png",
-                             "slides/cmu-1-small-region.svs", "slides/1065626.svs"})
+    for (const char* name :
+         {"serial-sections/slides/lung3_HE.jpg", "serial-sections/slides/lesion_HE.jpg",
+          "fragments/block_IHC2.png", "slides/cmu-1-small-region.svs", "slides/1065626.svs"})
         specimens.emplace_back(dataFolder() / name);
     int pairs = 0;
     int doubted = 0;
@@ -120,9 +125,14 @@ void unrelated(int firstSeed) {
         for (std::size_t second = first + 1; second < specimens.size(); ++second, ++pairs) {
             const Outcome outcome(specimens[first], specimens[second]);
             doubted += !outcome.alignment.doubt().empty();
+            if (outcome.alignment.doubt().empty())
+                std::println("{} and {} pass as related",
+                             specimens[first].slide->info().path.stem().string(),
+                             specimens[second].slide->info().path.stem().string());
             slowest = std::max(slowest, outcome.seconds);
         }
-    std::println("{} of {} unrelated pairs are doubtful; slowest {:.2f} s", doubted, pairs, slowest);
+    std::println("{} of {} unrelated pairs are doubtful; slowest {:.2f} s", doubted, pairs,
+                 slowest);
 }
 
 } // namespace
