@@ -1,10 +1,9 @@
 #pragma once
 
-#include <QRegularExpression>
-
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace stainscope {
 
@@ -15,19 +14,12 @@ struct SlideName {
     friend bool operator==(const SlideName&, const SlideName&) = default;
 };
 
-/// Tells from a file's path whose slide it is, and of which stain.
-class FileNaming {
-public:
-    /// In `pattern`, `{patient}` and `{stain}` stand for those, and `*` for anything within one
-    /// name. Empty means `PATIENT_STAIN` and `PATIENT/STAIN`.
-    explicit FileNaming(const std::string& pattern = {});
-
-    /// `file` is relative to the folder of slides. Empty if it does not fit the pattern. Throws an
-    /// Error if it can be read in two ways.
-    [[nodiscard]] std::optional<SlideName> read(const std::filesystem::path& file) const;
-
-private:
-    std::optional<QRegularExpression> pattern_;
-};
+/// Tells from the files' paths, relative to their folder, whose slide each is and of which stain.
+///
+/// In `pattern`, `{patient}` and `{stain}` stand for those and `*` for anything within one name. A
+/// file that does not fit gets no name. An empty pattern means `PATIENT_STAIN` and `PATIENT/STAIN`.
+/// Throws an Error wherever a guess could merge two patients or split one.
+std::vector<std::optional<SlideName>> nameSlides(const std::vector<std::filesystem::path>& files,
+                                                 const std::string& pattern = {});
 
 } // namespace stainscope
