@@ -22,6 +22,7 @@ void Program::forCases(const Project& project, const std::string& caseId,
         const Case& entry = project.cases[index];
         try {
             work(entry, progress.step(index, project.cases.size()));
+            lastProblem.clear();
         } catch (const Error& error) {
             // The same words twice are not about a case: the encoder is not to be had, say.
             if (std::exchange(lastProblem, error.what()) == error.what())

@@ -33,7 +33,7 @@ void listCases(Console& console, const Project& project) {
 
 void showLicence(Console& console, const std::string& encoder) {
     for (const EncoderOffer& offer : encoderOffers()) {
-        if (offer.name != encoder || offer.licenceUrl.empty())
+        if (offer.name != encoder || encoder == "builtin")
             continue;
         console.message(std::format("Encoder: {}, to be downloaded at first use. Licence: {} ({}).",
                                     offer.title, offer.licence, offer.licenceUrl));

@@ -119,9 +119,10 @@ void checkPatients(const std::vector<fs::path>& files,
         const auto recurs = [&](const std::string& stain) { return patientsWith[stain] > 1; };
         if (stains.size() > 1 && std::ranges::none_of(stains, isCommonStain) &&
             (stains.size() > maxUnknownStains || std::ranges::none_of(stains, recurs)))
-            askForPattern(std::format(R"(Is "{}" one patient, with stains such as "{}"?)", patient,
-                                      *stains.begin()),
-                          "{patient} (one H&E slide a file), {patient}_{stain} or {patient}/{stain}");
+            askForPattern(
+                std::format(R"(Is "{}" one patient, with stains such as "{}"?)", patient,
+                            *stains.begin()),
+                "{patient} (one H&E slide a file), {patient}_{stain} or {patient}/{stain}");
     }
 }
 
@@ -131,8 +132,9 @@ public:
         : longPatient_(expression(pattern, "+")), shortPatient_(expression(pattern, "+?")),
           hasWildcard_(pattern.contains('*')) {
         if (!pattern.contains("{patient}") || !longPatient_.isValid())
-            throw Error("The pattern \"{}\" must hold {{patient}} once, and {{stain}} at most once.",
-                        pattern);
+            throw Error(
+                "The pattern \"{}\" must hold {{patient}} once, and {{stain}} at most once.",
+                pattern);
     }
 
     [[nodiscard]] std::optional<SlideName> read(const fs::path& file) const {
@@ -153,7 +155,8 @@ private:
         text.replace(R"(\{patient\})", "(?<patient>[^/]" + repeat + ')')
             .replace(R"(\{stain\})", "(?<stain>[^/]+?)")
             .replace(R"(\*)", "[^/]*");
-        return QRegularExpression("(?:^|/)" + text + '$', QRegularExpression::CaseInsensitiveOption);
+        return QRegularExpression("(?:^|/)" + text + '$',
+                                  QRegularExpression::CaseInsensitiveOption);
     }
 
     static std::optional<SlideName> match(const QRegularExpression& pattern, const fs::path& file) {

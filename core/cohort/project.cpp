@@ -90,6 +90,11 @@ Project fromJson(const json& stored, const fs::path& folder) {
     return project;
 }
 
+void requireProject(const fs::path& folder) {
+    if (!isProject(folder))
+        throw Error("{} is not a project: it has no project.json.", folder.string());
+}
+
 class ProjectLock {
 public:
     explicit ProjectLock(const fs::path& folder) : file_(toQString(folder / "project.lock")) {
@@ -120,8 +125,7 @@ bool isProject(const fs::path& folder) {
 }
 
 Project loadProject(const fs::path& folder) {
-    if (!isProject(folder))
-        throw Error("{} is not a project: it has no project.json.", folder.string());
+    requireProject(folder);
     const fs::path file = projectFile(folder);
     Project project = readVersioned(file, readJson(file), [&](const json& stored) {
         return fromJson(stored, fs::canonical(folder));
@@ -140,6 +144,7 @@ void saveNewProject(const Project& project) {
 }
 
 Project updateProject(const fs::path& folder, const std::function<void(Project&)>& change) {
+    requireProject(folder);
     const ProjectLock lock(folder);
     Project project = loadProject(folder);
     change(project);

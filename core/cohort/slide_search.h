@@ -8,7 +8,7 @@ namespace stainscope {
 
 struct FoundFile {
     std::filesystem::path path;
-    /// What FileNaming should read: relative to the folder that was searched.
+    /// What nameSlides() should read: relative to the folder that was searched.
     std::filesystem::path name;
 };
 

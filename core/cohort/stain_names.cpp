@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 
 #include <array>
+#include <map>
 #include <optional>
 
 namespace stainscope {
@@ -16,10 +17,16 @@ std::optional<std::string> commonName(std::string_view name) {
         "FOXP3",           "PanCK"};
     static const QRegularExpression marker(R"(\A(cd|ck)(\d{1,3}[a-z]?)\z)");
 
+    static const auto byKey = [] {
+        std::map<std::string, std::string> table;
+        for (const char* common : names)
+            table.emplace(stainKey(common), common);
+        return table;
+    }();
+
     const std::string key = stainKey(name);
-    for (const char* common : names)
-        if (key == stainKey(common))
-            return common;
+    if (const auto found = byKey.find(key); found != byKey.end())
+        return found->second;
     if (const auto match = marker.match(QString::fromStdString(key)); match.hasMatch())
         return (match.captured(1).toUpper() + match.captured(2)).toStdString();
     return std::nullopt;
@@ -28,13 +35,21 @@ std::optional<std::string> commonName(std::string_view name) {
 } // namespace
 
 std::string stainKey(std::string_view name) {
-    auto key = QString::fromStdString(folded(name));
-    key.removeIf([](QChar c) { return !c.isLetterOrNumber(); });
+    // Punctuation between digits counts: CK5/6 is not CK56.
+    static const QRegularExpression betweenDigits(R"((?<=\d)[^\p{L}\p{N}]+(?=\d))");
+    static const QRegularExpression elsewhere(R"((?<!\d)[^\p{L}\p{N}]|[^\p{L}\p{N}](?!\d))");
+    const auto key =
+        QString::fromStdString(folded(name)).replace(betweenDigits, "-").remove(elsewhere);
     return key == "hne" || key == "hande" ? "he" : key.toStdString();
 }
 
 bool isCommonStain(std::string_view name) {
     return commonName(name).has_value();
+}
+
+bool couldBeAnId(std::string_view name) {
+    const std::string key = stainKey(name);
+    return key == "p16" || key == "p53";
 }
 
 std::string usualStainName(std::string_view name) {

@@ -67,6 +67,17 @@ Shape findShape(std::string_view text) {
     return best;
 }
 
+/// The first row that is as full as a typical one. Its first cell may be an unnamed index.
+std::vector<Row>::iterator findHeader(std::vector<Row>& rows) {
+    auto counts = rows | std::views::transform(filledCells) | std::ranges::to<std::vector>();
+    const auto typical = counts.begin() + std::ssize(counts) / 2;
+    std::ranges::nth_element(counts, typical);
+    return std::ranges::find_if(rows, [&](const Row& row) {
+        const auto filled = filledCells(row);
+        return filled > 1 && filled + (row.front().empty() ? 1 : 0) >= *typical;
+    });
+}
+
 std::string readText(const std::filesystem::path& path) {
     std::error_code failure;
     if (std::filesystem::file_size(path, failure) > maxTableBytes && !failure)
@@ -97,6 +108,8 @@ std::string csvLine(const auto& cells) {
 
 std::optional<std::size_t> TextTable::findColumn(std::string_view name) const {
     const auto found = std::ranges::find(header, folded(name), folded);
+    if (std::ranges::count(header, folded(name), folded) > 1)
+        throw Error("The table has more than one column called \"{}\".", name);
     return found == header.end() ? std::nullopt : std::optional(found - header.begin());
 }
 
@@ -107,8 +120,13 @@ TextTable readTable(const std::filesystem::path& path) {
         throw Error("{} has no columns set apart by commas, semicolons or tabs.", path.string());
 
     auto rows = splitRows(text, shape.delimiter, text.size());
-    const auto header = std::ranges::find_if(
-        rows, [&](const Row& row) { return row.size() >= shape.columns && filledCells(row) > 1; });
+    if (std::ranges::count(text, '"') % 2 == 1)
+        for (const Row& row : rows)
+            if (std::ranges::any_of(row, [](const auto& cell) { return cell.contains('\n'); }))
+                throw Error("In {}, a quote that opens in the row of \"{:.30}\" is never closed.",
+                            path.string(), row.front());
+
+    const auto header = findHeader(rows);
     if (header == rows.end())
         throw Error("{} has no header row with two or more columns.", path.string());
 

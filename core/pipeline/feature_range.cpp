@@ -1,6 +1,7 @@
 #include "core/pipeline/feature_range.h"
 
 #include "core/base/error.h"
+#include "core/cohort/stain_names.h"
 
 #include <QByteArray>
 #include <nlohmann/json.hpp>
@@ -168,6 +169,9 @@ json learnFeatureRange(std::size_t caseCount,
 
     json range{{"few_patches", (quantile(patchCounts, 0.1) + 1) / 2}, {"stains", json::object()}};
     for (const auto& [stain, ofStain] : samples) {
+        // A "stain" that one patient alone has may be their accession number, misread.
+        if (casesWith[stain] < 2 && !isCommonStain(stain))
+            continue;
         json& summary = range["stains"][stain];
         summary["usual"] = 2 * casesWith[stain] > caseCount;
         if (ofStain.size() >= minCases)

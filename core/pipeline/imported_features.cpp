@@ -23,7 +23,9 @@ void adopt(ProjectSettings& settings, const SlideEntry& slide, const FeatureFile
         settings.encoder = std::format("unnamed-{}", file.width);
     settings.encoder.insert(0, importedMark);
 
-    const auto slideMpp = slide.path.empty() ? std::nullopt : openSlide(slide.path)->info().mpp;
+    std::optional<double> slideMpp;
+    if (!slide.path.empty())
+        slideMpp = openSlide(slide.path)->info().mpp.or_else([&] { return settings.fallbackMpp; });
     const FeatureFile placed = readFeatureFile(slide.features, slideMpp);
     if (placed.mpp)
         settings.patchMpp = placed.grid.side * *placed.mpp / patchPixels;

@@ -3,6 +3,8 @@
 #include "core/io/text.h"
 #include "core/pipeline/new_project.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -29,24 +31,37 @@ private:
     std::map<std::string, Case*> byId_;
 };
 
-/// Several columns of small numbers can all name cases, so a telling header comes first.
+/// By row: the case that a column names, if any.
+std::vector<Case*> casesIn(const TextTable& table, std::size_t column, const CaseIndex& cases) {
+    std::vector<Case*> named;
+    for (const Row& row : table.rows)
+        named.push_back(cases.find(row[column]));
+    return named;
+}
+
+/// Where IDs are small numbers, row numbers or folds name cases just as well.
 std::size_t findIdColumn(const TextTable& table, const CaseIndex& cases, const std::string& file) {
-    std::pair<bool, std::size_t> bestRank;
-    std::size_t best = 0;
+    static const QRegularExpression saysSo(R"(\A(patient|case)[ _-]?(id|no\.?|number)?\z)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    std::vector<std::size_t> counts;
     for (std::size_t column = 0; column < table.header.size(); ++column) {
-        std::set<const Case*> named;
-        for (const Row& row : table.rows)
-            named.insert(cases.find(row[column]));
+        auto named = casesIn(table, column, cases) | std::ranges::to<std::set>();
         named.erase(nullptr);
-        const std::string name = folded(table.header[column]);
-        const bool saysSo = name.contains("patient") || name.contains("case") || name == "id";
-        if (const std::pair rank{saysSo, named.size()}; !named.empty() && rank > bestRank) {
-            bestRank = rank;
-            best = column;
-        }
+        counts.push_back(table.header[column].empty() ? 0 : named.size());
+        if (counts.back() > 0 && QString::fromStdString(table.header[column]).contains(saysSo))
+            return column;
     }
-    if (bestRank.second == 0)
+    const std::size_t best = std::ranges::max_element(counts) - counts.begin();
+    if (counts[best] == 0)
         throw Error("No column of {} holds the project's case IDs.", file);
+    if (cases.find(table.header[best]) != nullptr)
+        throw Error("{} needs a header row with a name for every column.", file);
+    for (std::size_t other = 0; other < counts.size(); ++other)
+        if (2 * counts[other] > counts[best] &&
+            casesIn(table, other, cases) != casesIn(table, best, cases))
+            throw Error(R"(In {}, both "{}" and "{}" may hold the case IDs. Name the right column )"
+                        R"("patient".)",
+                        file, table.header[best], table.header[other]);
     return best;
 }
 
@@ -128,6 +143,11 @@ std::vector<std::string> applyLabels(Project& project, const std::filesystem::pa
         }
     }
 
+    // Labels of an earlier table may answer another question.
+    for (Case& entry : project.cases) {
+        entry.label.clear();
+        entry.columns.clear();
+    }
     for (const auto& [entry, row] : rowOf) {
         entry->label = (*row)[labels];
         for (std::size_t column = 0; column < table.header.size(); ++column)

@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 /// Gathers files into cases, with one spelling for each patient and stain.
 class CaseBuilder {
 public:
-    explicit CaseBuilder(const std::string& pattern) : naming_(pattern) {}
+    explicit CaseBuilder(std::string pattern) : pattern_(std::move(pattern)) {}
 
     void addSlides(const fs::path& place) {
         for (const auto& [file, name] : search(place, looksLikeSlide, "slides"))
@@ -44,6 +44,16 @@ public:
             else
                 slides.push_back({.stain = name.stain, .features = file});
         }
+
+        std::vector<fs::path> unused;
+        for (Case& entry : cases_ | std::views::values)
+            std::erase_if(entry.slides, [&](const SlideEntry& slide) {
+                if (slide.features.empty())
+                    unused.push_back(slide.path.filename());
+                return slide.features.empty();
+            });
+        std::erase_if(cases_, [](const auto& entry) { return entry.second.slides.empty(); });
+        noteFiles("Passed over, since they have no feature file", unused);
     }
 
     /// In the order that people expect: CD3 before CD20, and H&E first.
@@ -71,8 +81,11 @@ private:
         const FileSearch files = searchFiles(place, isWanted);
         std::vector<std::pair<fs::path, SlideName>> named;
         std::vector<fs::path> misfits;
-        for (const FoundFile& file : files.found) {
-            if (auto name = naming_.read(file.name)) {
+        auto names = nameSlides(files.found | std::views::transform(&FoundFile::name) |
+                                    std::ranges::to<std::vector>(),
+                                pattern_);
+        for (auto&& [file, name] : std::views::zip(files.found, names)) {
+            if (name) {
                 name->stain = stains_.emplace(stainKey(name->stain), name->stain).first->second;
                 named.emplace_back(file.path, *name);
             } else {
@@ -101,7 +114,7 @@ private:
         return cases_.try_emplace(folded(name.patient), name.patient).first->second;
     }
 
-    FileNaming naming_;
+    std::string pattern_;
     std::map<std::string, Case> cases_;
     std::map<std::string, std::string> stains_;
 };
@@ -122,10 +135,14 @@ ProjectPlan planProject(const ProjectRequest& request) {
         throw Error("A project needs slides or feature files.");
 
     std::string& encoder = plan.project.settings.encoder;
-    if (!request.features.empty())
-        adoptImportedFeatures(plan.project);
-    else
+    if (request.features.empty()) {
         encoder = canonicalEncoderName(encoder.empty() ? encoderOffers().front().name : encoder);
+    } else {
+        adoptImportedFeatures(plan.project);
+        plan.notes.push_back(std::format("The features are taken as those of {} at {:.3g} µm/px.",
+                                         *importedEncoder(plan.project),
+                                         plan.project.settings.patchMpp));
+    }
 
     if (!request.labels.empty())
         plan.notes.append_range(applyLabels(plan.project, request.labels, request.labelColumn));

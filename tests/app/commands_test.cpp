@@ -93,7 +93,7 @@ private Q_SLOTS:
         RUN_CLI(imported, "import-model", project_,
                 test::sourceFolder() / "tests/vectors/four-stains.pth", "--name", "authors",
                 "--pooling-ratio", "0.7", "--classes", "a,b");
-        QVERIFY(imported.messages.contains("builtin at 0.5 µm/px"));
+        QVERIFY(imported.messages.contains("at 0.5 µm/px"));
         const auto refused = test::runCli({"predict", project_, "--model", "authors"});
         QCOMPARE(refused.status, 1);
         QVERIFY2(refused.messages.contains("another encoder"), refused.messages.constData());

@@ -41,8 +41,15 @@ private Q_SLOTS:
         QCOMPARE(table.rows, (Rows{{"007", "Sjögren"}, {"b", "x, y"}}));
     }
 
+    void findsTheHeaderOfAWiderTable() {
+        QCOMPARE(read("Export,2026,\npatient,label,fold\n1,a,1\n2,b,2\n").findColumn("fold"), 2);
+        QCOMPARE(read(",patient,label\n0,1,a\n1,2,b\n").findColumn("label"), 2);
+    }
+
     void namesWhatIsWrong() {
         VERIFY_ERROR(read("a,b\n1,Sj\xF6gren\n"), "CSV UTF-8");
+        VERIFY_ERROR(read("a,b\n1,\"5 mm\n2,x\n"), "never closed");
+        VERIFY_ERROR(read("a,A\n1,2\n").findColumn("a"), "more than one column");
         VERIFY_ERROR(read(""), "no columns");
         VERIFY_ERROR(read("a,b\n1,2\n3,4\n5,6,7\n"), "starts with \"5\"");
         VERIFY_ERROR(readTable(folder_ / "absent.csv"), "absent.csv");

@@ -60,6 +60,8 @@ private Q_SLOTS:
         VERIFY_ERROR(plan({"a.svs"}, "patient,age,grade\na,1,2\n"), "Say which column");
         VERIFY_ERROR(plan({"a.svs"}, "patient,age\na,1\n", "grade"), "no column \"grade\"");
         VERIFY_ERROR(plan({"a.svs"}, "patient,label\nz,1\n"), "case IDs");
+        VERIFY_ERROR(plan({"1.svs", "2.svs"}, "No,slide,label\n1,2,x\n2,1,y\n"), "both \"No\" and");
+        VERIFY_ERROR(plan({"a.svs", "b.svs"}, "a,x\nb,y\n"), "needs a header row");
         VERIFY_ERROR(plan({"readme.txt"}), "holds no slides");
     }
 };

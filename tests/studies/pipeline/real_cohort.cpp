@@ -1,6 +1,7 @@
 // Trains on the UCSB breast images, and asks that model about the colon images: how accurate is it,
 // and does it know when it is far from its training data?
 // Usage: real_cohort DATA_FOLDER WORK_FOLDER
+#include "core/base/error.h"
 #include "core/io/text.h"
 #include "core/pipeline/analysis.h"
 #include "core/pipeline/new_project.h"
@@ -38,7 +39,13 @@ void reportHeldOut(const Project& project) {
     for (const Case& entry : project.cases) {
         if (!analyser.isHeldOut(entry.id))
             continue;
-        const Analysis analysis = analyser.predict(entry.id);
+        Analysis analysis;
+        try {
+            analysis = analyser.predict(entry.id);
+        } catch (const Error& error) {
+            std::cout << "No verdict: " << error.what() << '\n';
+            continue;
+        }
         const Explanation& verdict = analysis.explanation;
         ++cases;
         right += verdict.classes[verdict.predictedClass] == entry.label ? 1 : 0;
