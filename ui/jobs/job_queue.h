@@ -48,8 +48,8 @@ public:
     /// For news from a running job: a function that a worker may call, and that passes copies of
     /// its arguments to `callback` on the UI thread while `receiver` lives.
     template <class Callback>
-    auto relay(QObject* receiver, Callback callback) {
-        return [this, alive = QPointer<QObject>(receiver), callback](auto... arguments) {
+    auto relay(QObject* receiver, const Callback& callback) {
+        return [this, alive = QPointer<QObject>(receiver), callback](const auto&... arguments) {
             QMetaObject::invokeMethod(this, [alive, callback, arguments...] {
                 if (alive)
                     callback(arguments...);

@@ -42,14 +42,14 @@ public:
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option,
                                  const QModelIndex& /*index*/) const override {
-        return {0, option.fontMetrics.height() * 2 + 6};
+        return {0, option.fontMetrics.height() * 2 + 10};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override {
         QStyledItemDelegate::paint(painter, option, index);
         const QString label = index.siblingAtColumn(WorklistModel::LabelColumn).data().toString();
-        const QRect area = option.rect.adjusted(6, 3, -2, -3);
+        const QRect area = option.rect.adjusted(6, 5, -2, -5);
         const auto write = [&](const QString& text, Qt::Alignment place, QPalette::ColorRole role) {
             painter->setPen(option.palette.color(role));
             painter->drawText(area, place,

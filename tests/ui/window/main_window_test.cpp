@@ -162,12 +162,9 @@ private Q_SLOTS:
     }
 
     void runAllFillsTheWorklistAndSearchingKeepsTheCase() {
+        std::filesystem::remove_all(project_ / "cache");
         TestWindow ui;
         QVERIFY(ui.open(project_.path()));
-        std::filesystem::copy(modelPath(ui.document.project(), "tiny"),
-                              modelPath(ui.document.project(), "unused"));
-        ui.document.refreshModels("unused");
-        QVERIFY(ui.settle());
         QVERIFY(ui.document.verdicts().empty());
         ui.find<QAction>("runAll")->trigger();
         QVERIFY(ui.settle());
