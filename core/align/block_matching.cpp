@@ -70,7 +70,7 @@ cv::Matx22d withoutSaddle(const cv::Matx22d& m) {
 
 } // namespace
 
-std::optional<Match> Block::match(cv::Vec2d expected, double pull) const {
+std::optional<Match> Block::match(const cv::Vec2d& expected, double pull) const {
     cv::Point best;
     double highest = -std::numeric_limits<double>::infinity();
     for (int y = -reach; y <= reach; ++y)

@@ -30,7 +30,7 @@ struct Block {
     [[nodiscard]] float score(int x, int y) const { return scores[(y + reach) * side + x + reach]; }
     /// The best shift, with a bias of `pull` a square pixel towards `expected`. Empty if it lies at
     /// the end of the reach.
-    [[nodiscard]] std::optional<Match> match(cv::Vec2d expected = {}, double pull = 0) const;
+    [[nodiscard]] std::optional<Match> match(const cv::Vec2d& expected = {}, double pull = 0) const;
 };
 
 /// What blocks say about a warp that was not fitted to them closely.

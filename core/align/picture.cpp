@@ -222,8 +222,8 @@ cv::Mat1f textureOf(const Picture& picture, const Frame& frame, const Warp& warp
     cv::Mat1f detail(frame.size);
     for (int row = 0; row < detail.rows; ++row)
         for (int column = 0; column < detail.cols; ++column) {
-            const cv::Vec2f fine = close(row, column);
-            const cv::Vec2f coarse = around(row, column);
+            const cv::Vec2f& fine = close(row, column);
+            const cv::Vec2f& coarse = around(row, column);
             detail(row, column) = fine[0] - fine[1] * coarse[0] / (coarse[1] + 1e-6F);
         }
 
