@@ -106,8 +106,11 @@ void place(std::vector<Fragment>& fragments, const Fragment& whole, const Progre
             continue;
         const PoseFit found = findPose(fragment->reference, rest, scales, {.mirrored = mirrored},
                                        progress.step(index, lost.size()));
-        if (found.isConvincing()) {
-            fragment->fit = found;
+        // The block, the scale and the mirroring are settled, so less proof will do. A small
+        // fragment has too few blocks to give more.
+        if (found.isConvincing() ||
+            (found.evidence.agreement > 0.45 && found.evidence.significance > 5.5)) {
+            fragment->fit = {found.pose, Basis::Structure, found.evidence};
             claim(unclaimed, *fragment, whole.moving);
         }
     }

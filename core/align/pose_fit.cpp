@@ -103,9 +103,7 @@ PoseFit refinePose(const Picture& reference, const Picture& moving, const Pose& 
     // Both are far above chance, because the best of many fitted poses is being judged, and like
     // outlines alone make up to a third of the blocks agree.
     const bool isShared = evidence.agreement > 0.4 && evidence.significance > 9;
-    // A small fragment has too few blocks for that, and makes up for it by a close likeness.
-    const bool isAlike = evidence.correlation > 0.45 && evidence.significance > 5;
-    return {pose, isShared || isAlike ? Basis::Structure : Basis::None, evidence};
+    return {pose, isShared ? Basis::Structure : Basis::None, evidence};
 }
 
 PoseFit findPose(const Picture& reference, const Picture& moving, std::span<const double> scales,
