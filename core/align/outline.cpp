@@ -51,7 +51,7 @@ std::optional<PoseFit> matchOutlines(const Picture& reference, const Picture& mo
     std::ranges::stable_sort(found, std::greater(), &Likeness::kappa);
     const Likeness& best = found.front();
     const bool standsOut = found.size() > 1 && best.kappa > found[1].kappa + 0.15;
-    if (best.kappa < 0.5 || best.bays < 0.15 || !standsOut)
+    if (best.kappa < 0.5 || best.bays < 0.25 || !standsOut)
         return {};
     return PoseFit{best.pose, Basis::Outline, {.medianMicrons = best.gapMicrons}};
 }
