@@ -47,7 +47,7 @@ std::function<Figure(const Progress&)> FigureExport::figureOf(const Scene& scene
 
 void FigureExport::askToSave(const Scene& scene) {
     const auto save = [this, figure = figureOf(scene)](const auto& paths) {
-        const std::filesystem::path path = paths.front();
+        const std::filesystem::path& path = paths.front();
         preferences_.settings().setValue(folderKey, toQString(path.parent_path()));
         document_.jobs().start(
             Lane::Quick, tr("Exporting the figure"), this,

@@ -6,7 +6,7 @@
 
 #include <QVBoxLayout>
 
-#include <array>
+#include <algorithm>
 #include <utility>
 
 namespace stainscope {
@@ -134,15 +134,15 @@ void PatchInspector::showPatch() {
 }
 
 void PatchInspector::showScores(const Explanation& explanation, std::size_t node) {
-    std::vector<std::array<QString, 3>> rows{{QString(), tr("Score"), tr("Rank")}};
+    QList<QStringList> rows{QStringList{QString(), tr("Score"), tr("Rank")}};
     const auto addRow = [&](const QString& name, std::span<const float> values) {
         if (values.empty())
             return;
         if (const auto rank = rankOf(values, node)) {
-            rows.push_back({name, QString::number(values[node], 'g', 3),
-                            tr("%1/%2").arg(rank->place).arg(rank->among)});
+            rows << QStringList{name, QString::number(values[node], 'g', 3),
+                                tr("%1/%2").arg(rank->place).arg(rank->among)};
         } else {
-            rows.push_back({name, QString(), tr("dropped")});
+            rows << QStringList{name, QString(), tr("dropped")};
         }
     };
     for (int number = 1; const LayerExplanation& layer : explanation.layers)
