@@ -191,4 +191,4 @@ bool StackView::eventFilter(QObject* /*watched*/, QEvent* event) {
 } // namespace stainscope
 
 // Kept out of the library's shared moc file, so that the command line does not load VTK.
-#include "moc_stack_view.cpp"
+#include "moc_stack_view.cpp" // NOLINT(bugprone-suspicious-include)

@@ -27,6 +27,7 @@ public:
     void resetView();
 
 Q_SIGNALS:
+    // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): moc renames it.
     void nodePicked(std::size_t node);
 
 protected:
