@@ -42,7 +42,7 @@ private Q_SLOTS:
         QVERIFY(shown<QLabel>("Analyse the case"));
         Analyser(project_, "m", {}).analyse("p1");
         document_.open(project_, "p1", "m");
-        QTRY_VERIFY_WITH_TIMEOUT(document_.analysis() && !document_.isLoading(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(document_.analysis() && jobs_.jobs().empty(), patience);
         QCOMPARE(overlays_, 0);
     }
 
