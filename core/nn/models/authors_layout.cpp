@@ -55,11 +55,11 @@ StateDict fromAuthorsLayout(const StateDict& authors) {
         ours["classifier2." + part] = theirs("classifier2." + part);
         if (!attends)
             continue;
-        const std::string attention = "layer_attention.multihead_attn.";
         ours["layerAttention.preNorm." + part] = theirs("layer_attention.pre_norm." + part);
         ours["layerAttention.value." + part] =
-            theirs(attention + "in_proj_" + part).chunk(3).back();
-        ours["layerAttention.output." + part] = theirs(attention + "out_proj." + part);
+            theirs("layer_attention.multihead_attn.in_proj_" + part).chunk(3).back();
+        ours["layerAttention.output." + part] =
+            theirs("layer_attention.multihead_attn.out_proj." + part);
         ours["layerAttention.postNorm." + part] = theirs("layer_attention.post_norm." + part);
     }
     return state;
