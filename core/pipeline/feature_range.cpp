@@ -12,7 +12,8 @@
 #include <map>
 
 // For each stain, the training patches span a few directions of feature space. Another tissue,
-// scanner or staining leaves that span, so a case is judged by how much of it the span misses.
+// scanner or staining moves all of a case's patches off that span in the same direction. So a case
+// is judged by its mean patch, in which the patches' own quirks cancel.
 namespace stainscope {
 namespace {
 
@@ -79,9 +80,10 @@ public:
         return span;
     }
 
-    /// The logarithm of the patches' mean squared distance from the span.
+    /// The logarithm of the mean patch's squared distance from the span.
     [[nodiscard]] double distance(const cv::Mat& patches) const {
-        cv::Mat rest = standardised(patches);
+        cv::Mat rest;
+        cv::reduce(standardised(patches), rest, 0, cv::REDUCE_AVG);
         if (rows_.rows > 2)
             rest -= rest * directions().t() * directions();
         return std::log(cv::norm(rest, cv::NORM_L2SQR) / static_cast<double>(rest.total()) + 1e-9);
