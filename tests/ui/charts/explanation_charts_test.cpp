@@ -44,7 +44,7 @@ private Q_SLOTS:
 
     void init() {
         document_.open(project_, "p1", "m");
-        QTRY_VERIFY_WITH_TIMEOUT(document_.analysis() && !document_.isLoading(), patience);
+        QTRY_VERIFY_WITH_TIMEOUT(document_.analysis() && jobs_.jobs().empty(), patience);
     }
 
     void barsFollowTheLayerAndLeadToTheirStain() {
