@@ -46,6 +46,12 @@ public:
         return next;
     }
 
+    /// False if it has been taken already.
+    bool remove(const std::string& id) {
+        const std::scoped_lock lock(mutex_);
+        return std::erase(ids_, id) > 0;
+    }
+
     void moveToFront(const std::string& id) {
         const std::scoped_lock lock(mutex_);
         if (std::erase(ids_, id) > 0)
@@ -100,6 +106,10 @@ void AnalysisRunner::reset() {
     modelName_ = document_.modelName();
     analyser_ = std::make_shared<SharedAnalyser>(document_);
     whatIfAnalyser_ = std::make_shared<SharedAnalyser>(document_);
+    for (const auto& [id, entry] : entries_) {
+        if (entry.job)
+            entry.job->cancel();
+    }
     entries_.clear();
     Q_EMIT statesChanged();
 }
@@ -141,8 +151,24 @@ void AnalysisRunner::runAll() {
 }
 
 void AnalysisRunner::cancel(const std::string& caseId) {
-    if (state(caseId) == State::Waiting || state(caseId) == State::Running)
-        entries_.at(caseId).job->cancel();
+    const auto isUnderWay = [this](const std::string& id) {
+        return state(id) == State::Waiting || state(id) == State::Running;
+    };
+    if (!isUnderWay(caseId))
+        return;
+    const Entry cancelled = entries_.extract(caseId).mapped();
+    std::vector<std::string> others;
+    for (const auto& [id, entry] : entries_) {
+        if (entry.queue == cancelled.queue && isUnderWay(id))
+            others.push_back(id);
+    }
+    if (others.empty()) {
+        cancelled.job->cancel();
+    } else if (!cancelled.queue->remove(caseId)) {
+        // A case that has begun stops only with its job.
+        cancelled.job->cancel();
+        start(others, cancelled.job->title());
+    }
     Q_EMIT statesChanged();
 }
 

@@ -26,7 +26,7 @@ public:
     void run(const std::string& caseId);
     /// Every case, the shown one first. One that fails does not stop the rest.
     void runAll();
-    /// Cancels the job that the case belongs to.
+    /// Only this case: the others of its job go on.
     void cancel(const std::string& caseId);
 
     [[nodiscard]] State state(const std::string& caseId) const;

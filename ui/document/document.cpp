@@ -1,6 +1,8 @@
 #include "ui/document/document.h"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 #include <utility>
 
 namespace stainscope {
@@ -72,8 +74,13 @@ void Document::changeProject(std::function<void(Project&)> change, QObject* rece
 void Document::setProject(Project project) {
     analysisJob_.cancel();
     setAnalysis(nullptr);
+    const auto ids = project.cases | std::views::transform(&Case::id) | std::ranges::to<std::set>();
+    // Undoing goes back to the edit's case.
+    if (!std::ranges::all_of(project_->cases,
+                             [&](const Case& old) { return ids.contains(old.id); }))
+        undoStack_.clear();
     // The shown case may have other slides now, or be gone.
-    const bool keepsCase = std::ranges::contains(project.cases, caseId_, &Case::id);
+    const bool keepsCase = ids.contains(caseId_);
     if (!keepsCase)
         showCase({});
     project_ = std::make_shared<Project>(std::move(project));

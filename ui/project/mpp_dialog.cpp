@@ -19,6 +19,8 @@ MppDialog::MppDialog(Document& document, std::size_t slide, QWidget* parent) : Q
     value->setPlaceholderText(shown.edits.mpp ? tr("Empty takes your correction back")
                                               : tr("About 0.25 at 40×, 0.5 at 20×"));
     auto* forAll = new QCheckBox(tr("For every slide in the project that states none"));
+    QLabel* noUndo = paragraph(tr("Undo does not take this back. Change it in File › Project."),
+                               TextRole::Faint);
     QLabel* problem = paragraph({}, TextRole::Warning);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
 
@@ -35,9 +37,12 @@ MppDialog::MppDialog(Document& document, std::size_t slide, QWidget* parent) : Q
     form->addRow(situation);
     form->addRow(tr("µm/px"), value);
     form->addRow(forAll);
+    form->addRow(noUndo);
     form->addRow(problem);
     form->addRow(buttons);
     forAll->setVisible(!shown.mpp);
+    noUndo->hide();
+    connect(forAll, &QCheckBox::toggled, noUndo, &QWidget::setVisible);
 
     const auto check = [=] {
         const bool isStillTyping = QStringList{"0", "0.", "0,", "."}.contains(value->text());

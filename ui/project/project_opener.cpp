@@ -5,6 +5,7 @@
 #include "ui/widgets/dialogs.h"
 
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QPushButton>
 
 #include <algorithm>
@@ -36,8 +37,15 @@ void ProjectOpener::whenWorkMayStop(const std::function<void()>& proceed) {
         tr("Analysis or training is still running. What it has finished is kept, and it goes on "
            "from there when you start it again."),
         QMessageBox::NoButton, window_);
+    const auto stop = [this, proceed] {
+        for (Job* job : document_.jobs().jobs()) {
+            if (job->lane() == Lane::Inference)
+                job->cancel();
+        }
+        proceed();
+    };
     connect(question->addButton(tr("Stop it"), QMessageBox::AcceptRole), &QPushButton::clicked,
-            this, proceed, Qt::QueuedConnection);
+            this, stop, Qt::QueuedConnection);
     question->addButton(tr("Let it run"), QMessageBox::RejectRole);
     openDialog(question);
 }
@@ -57,7 +65,7 @@ QString ProjectOpener::summarise(const OpenedProject& opened) {
 }
 
 void ProjectOpener::start(const QString& title, std::function<OpenedProject(const Progress&)> load,
-                          const std::string& caseId, const QString& recentPath) {
+                          const std::string& caseId, const QString& recentPath, Lane lane) {
     const auto work = [load = std::move(load), caseId](const Progress& progress) {
         OpenedProject opened = load(progress);
         if (!caseId.empty())
@@ -73,8 +81,8 @@ void ProjectOpener::start(const QString& title, std::function<OpenedProject(cons
         if (!summary.isEmpty())
             Q_EMIT openedNewSlides(summary);
     };
-    whenWorkMayStop([this, title, work, show] {
-        opening_ = document_.jobs().start(Lane::Quick, title, this, work, show);
+    whenWorkMayStop([this, lane, title, work, show] {
+        opening_ = document_.jobs().start(lane, title, this, work, show);
     });
 }
 
@@ -126,17 +134,26 @@ void ProjectOpener::askForFeatures() {
 }
 
 void ProjectOpener::askToSaveAs() {
-    const auto copyTo = [this](const auto& paths) {
-        start(
-            tr("Copying the project"),
-            [project = document_.sharedProject(),
-             folder = paths.front()](const Progress& progress) {
-                return OpenedProject{.project = copyProject(*project, folder, progress)};
-            },
-            document_.caseId(), toQString(paths.front()));
-    };
     askForPaths(window_, tr("Choose an empty folder for the project"), QFileDialog::Directory, {},
-                copyTo);
+                [this](const auto& paths) {
+                    whenWorkMayStop([this, folder = paths.front()] { saveAs(folder); });
+                });
+}
+
+void ProjectOpener::saveAs(const std::filesystem::path& folder) {
+    const QString title = tr("Copying the project");
+    preferences_.setLastModel(folder, document_.modelName());
+    const auto copy = [project = document_.sharedProject(), folder](const Progress& progress) {
+        return OpenedProject{.project = copyProject(*project, folder, progress)};
+    };
+    // In this lane it waits for cancelled work, which may still be writing.
+    start(title, copy, document_.caseId(), toQString(folder), Lane::Inference);
+
+    // An edit made meanwhile would be missing from the copy.
+    auto* shield = new QProgressDialog(title, tr("Cancel"), 0, 0, window_);
+    connect(shield, &QProgressDialog::canceled, opening_.get(), &Job::cancel);
+    connect(opening_.get(), &Job::ended, shield, &QObject::deleteLater);
+    openDialog(shield);
 }
 
 } // namespace stainscope

@@ -28,7 +28,7 @@ public:
     void askForFeatures();
     void askToSaveAs();
 
-    /// Asks first if analysis or training would be cancelled.
+    /// If analysis or training is running, asks first, and cancels it.
     void whenWorkMayStop(const std::function<void()>& proceed);
     [[nodiscard]] bool hasLongWork() const;
 
@@ -39,7 +39,8 @@ private:
     /// Empty if there is nothing to tell.
     static QString summarise(const OpenedProject& opened);
     void start(const QString& title, std::function<OpenedProject(const Progress&)> load,
-               const std::string& caseId, const QString& recentPath);
+               const std::string& caseId, const QString& recentPath, Lane lane = Lane::Quick);
+    void saveAs(const std::filesystem::path& folder);
 
     Document& document_;
     Preferences& preferences_;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 
+#include <QScopeGuard>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -125,6 +126,12 @@ Project copyProject(const Project& project, const fs::path& folder, const Progre
         if (entry.is_regular_file() && entry.path() != project.folder / projectFile)
             files.push_back(entry.path());
     }
+    // A half-filled folder would be refused at the next try.
+    auto takeBack = qScopeGuard([&] {
+        std::error_code ignored;
+        for (const fs::path& file : files)
+            fs::remove_all(folder / *file.lexically_relative(project.folder).begin(), ignored);
+    });
     for (std::size_t done = 0; const fs::path& file : files) {
         progress.report(static_cast<double>(done++) / static_cast<double>(files.size()));
         const fs::path copy = folder / file.lexically_relative(project.folder);
@@ -135,6 +142,7 @@ Project copyProject(const Project& project, const fs::path& folder, const Progre
     Project copied = project;
     copied.folder = folder;
     saveNewProject(copied);
+    takeBack.dismiss();
     return copied;
 }
 

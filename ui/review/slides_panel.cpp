@@ -6,6 +6,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include <algorithm>
 #include <utility>
 
 namespace stainscope {
@@ -62,10 +63,12 @@ QWidget* SlidesPanel::describe(std::size_t index) {
     const QString scale = slide.mpp ? tr("%1 µm/px").arg(QString::number(*slide.mpp, 'g', 4))
                                     : tr("No µm/px, which analysis needs");
     layout->addWidget(paragraph(source.isEmpty() ? scale : tr("%1 (%2)").arg(scale, source)));
-    if (document_.slides().slides.size() > 1) {
+    if (const auto& slides = document_.slides().slides; slides.size() > 1) {
+        const auto reference = std::ranges::find_if(
+            slides, [](const CaseSlide& each) { return each.slide != nullptr; });
         const std::string& doubt = slide.alignment.doubt();
         layout->addWidget(doubt.empty()
-                              ? paragraph(alignmentText(slide, index == 0))
+                              ? paragraph(alignmentText(slide, &slide == &*reference))
                               : paragraph(QString::fromStdString(doubt), TextRole::Warning));
     }
 

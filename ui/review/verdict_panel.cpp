@@ -161,7 +161,7 @@ void VerdictPanel::showAnalysis(const Analysis& analysis) {
     }
 
     QStringList warnings = toQStrings(analysis.warnings);
-    if (!explanation.attention.empty() && isFlat(explanation.attention))
+    if (const auto heatmap = makeHeatmap(explanation, analysis.patches); heatmap && heatmap->isFlat)
         warnings << tr("Attention is flat: the heatmap's colours exaggerate small differences.");
     if (warnings.size() > 1)
         warnings.replaceInStrings(QRegularExpression("^"), "• ");

@@ -112,7 +112,12 @@ void MainWindow::addFileMenu() {
                [this] { opener_->askToSaveAs(); });
     menu.addSeparator();
     name(addCommand(menu, tr("&Export the view as a figure…"), tr("Ctrl+E"), Needs::Project,
-                    [this] { figureExport_->askToSave(casePage_->viewer().scene()); }),
+                    [this] {
+                        if (pages_->currentWidget() == cohort_)
+                            cohort_->findChild<QAction*>("saveCharts")->trigger();
+                        else
+                            figureExport_->askToSave(casePage_->viewer().scene());
+                    }),
          "exportFigure", "export");
     menu.addSeparator();
     addCommand(menu, tr("&Close the project"), tr("Ctrl+W"), Needs::Project,
@@ -128,8 +133,12 @@ void MainWindow::addEditMenu() {
     redo->setShortcuts(QKeySequence::Redo);
     menu.addActions({undo, redo});
     menu.addSeparator();
-    addCommand(menu, tr("&Copy the view as a figure"), tr("Ctrl+Shift+C"), Needs::Project,
-               [this] { figureExport_->copyToClipboard(casePage_->viewer().scene()); });
+    addCommand(menu, tr("&Copy the view as a figure"), tr("Ctrl+Shift+C"), Needs::Project, [this] {
+        if (pages_->currentWidget() == cohort_)
+            cohort_->findChild<QAction*>("copyCharts")->trigger();
+        else
+            figureExport_->copyToClipboard(casePage_->viewer().scene());
+    });
     menu.addSeparator();
     casePage_->viewer().addToolActionsTo(menu);
 }

@@ -2,10 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/io/files.h"
+#include "core/pipeline/encoder_source.h"
+#include "ui/project/encoder_picker.h"
 
 #include <QBuffer>
 #include <QTimer>
 
+#include <algorithm>
+#include <iostream>
 #include <utility>
 
 namespace stainscope {
@@ -21,6 +25,19 @@ QString whyNoSlideOpened(const CaseSlides& shown) {
         problems << QString::fromStdString(slide.problem);
     }
     return problems.join('\n');
+}
+
+/// Nobody is there to answer the licence dialog.
+void printLicence(const std::string& encoder) {
+    if (!hasLicenceToShow(encoder))
+        return;
+    const auto offers = encoderOffers();
+    const EncoderOffer& offer = *std::ranges::find(offers, encoder, &EncoderOffer::name);
+    const QString notice =
+        QObject::tr("Encoder: %1, to be downloaded at first use. Licence: %2 (%3).")
+            .arg(QString::fromStdString(offer.title), QString::fromStdString(offer.licence),
+                 QString::fromStdString(offer.licenceUrl));
+    std::cerr << notice.toStdString() << '\n';
 }
 
 QString savePicture(const QPixmap& picture, const std::filesystem::path& path) {
@@ -56,6 +73,7 @@ void takeScreenshot(MainWindow& window, const std::filesystem::path& path,
             end(failure);
         } else if (!document.modelName().empty() && !document.analysis() &&
                    !std::exchange(hasRun, true)) {
+            printLicence(document.project().settings.encoder);
             window.runner().run(document.caseId());
         } else {
             // Painting is what asks for tiles, so it may unsettle the window again.

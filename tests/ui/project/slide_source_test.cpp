@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "core/io/files.h"
 #include "tests/support/checks.h"
 #include "ui/project/slide_source.h"
@@ -76,6 +77,14 @@ private Q_SLOTS:
         const Project project = desk.open().project;
         writeFile(project.folder / "edits" / "a.json", "{}");
         const auto folder = desk.projects / "elsewhere";
+        writeFile(project.folder / "edits" / "b.json", "{}");
+        const Progress breaksOff(
+            [](double fraction, std::string_view) {
+                if (fraction > 0)
+                    throw Error("The disk is full.");
+            },
+            {});
+        VERIFY_ERROR(copyProject(project, folder, breaksOff), "disk is full");
         copyProject(project, folder, {});
 
         const Project copy = openSource({.slides = {folder / "project.json"}}, {}).project;

@@ -1,5 +1,6 @@
 #include "tests/support/checks.h"
 #include "tests/ui/window/test_window.h"
+#include "ui/cohort/cohort_view.h"
 #include "ui/project/mpp_dialog.h"
 #include "ui/project/project_dialog.h"
 #include "ui/review/patch_inspector.h"
@@ -9,7 +10,10 @@
 
 #include <QFileDialog>
 #include <QImageReader>
+#include <QMessageBox>
 #include <QMimeData>
+#include <QProgressDialog>
+#include <QScopeGuard>
 #include <QStatusBar>
 
 #include <latch>
@@ -38,6 +42,14 @@ class MainWindowTest : public QObject {
         return ui.settle() && ui.document.analysis();
     }
 
+    /// Keeps analyses waiting until the result is dropped.
+    static auto holdInference(TestWindow& ui) {
+        const auto gate = std::make_shared<std::latch>(1);
+        ui.jobs.start(
+            Lane::Inference, {}, &ui.window, [gate](const Progress&) { gate->wait(); }, [] {});
+        return qScopeGuard([gate] { gate->count_down(); });
+    }
+
     static void writePicture(const std::filesystem::path& path) {
         QImage picture(300, 300, QImage::Format_RGB32);
         picture.fill(QColor(200, 120, 180));
@@ -59,14 +71,13 @@ private Q_SLOTS:
         QCOMPARE(ui.find<CaseViewer>()->paneGeometries().size(), 2U);
 
         // The case is so small that it would be done before Cancel, were its lane free.
-        const auto gate = std::make_shared<std::latch>(1);
-        ui.jobs.start(Lane::Inference, {}, this, [gate](const Progress&) { gate->wait(); }, [] {});
-        QTest::mouseClick(ui.find<QPushButton>("run"), Qt::LeftButton);
-        const auto stateAfterRun = ui.window.runner().state("p1");
-        QTest::mouseClick(ui.window.statusBar()->findChild<QToolButton*>("cancelJob"),
-                          Qt::LeftButton);
-        gate->count_down();
-        QCOMPARE(stateAfterRun, AnalysisRunner::State::Waiting);
+        {
+            const auto held = holdInference(ui);
+            QTest::mouseClick(ui.find<QPushButton>("run"), Qt::LeftButton);
+            QCOMPARE(ui.window.runner().state("p1"), AnalysisRunner::State::Waiting);
+            QTest::mouseClick(ui.window.statusBar()->findChild<QToolButton*>("cancelJob"),
+                              Qt::LeftButton);
+        }
         QVERIFY(ui.settle());
         QVERIFY(!ui.document.analysis());
         QCOMPARE(ui.find<QPushButton>("run")->text(), "Run");
@@ -177,6 +188,65 @@ private Q_SLOTS:
         QCOMPARE(ui.document.caseId(), "p1");
         QTest::keyClick(search, Qt::Key_Return);
         QCOMPARE(ui.document.caseId(), "p2");
+    }
+
+    void cancellingOneCaseLeavesTheRestAndAChangeStopsAll() {
+        TestWindow ui;
+        QVERIFY(ui.open(project_.path()));
+        const auto held = holdInference(ui);
+        AnalysisRunner& runner = ui.window.runner();
+        runner.runAll();
+        const Job* job = ui.jobs.jobs().back();
+        runner.cancel("p1");
+        QCOMPARE(runner.state("p1"), AnalysisRunner::State::Idle);
+        QCOMPARE(runner.state("p2"), AnalysisRunner::State::Waiting);
+        QVERIFY(!job->isCancelled());
+        ui.document.setRuntime({});
+        QVERIFY(job->isCancelled());
+    }
+
+    void savingAsStopsWorkTakesNoEditsAndKeepsTheModel() {
+        const test::ScratchFolder original;
+        const test::ScratchFolder copy;
+        const Project project = copyProject(loadProject(project_.path()), original.path(), {});
+        std::filesystem::copy(modelPath(project, "tiny"), modelPath(project, "zeta"));
+        TestWindow ui;
+        QVERIFY(ui.open(original.path()));
+        ui.document.chooseModel("zeta");
+        QVERIFY(ui.settle());
+        {
+            const auto held = holdInference(ui);
+            const Job* running = ui.jobs.jobs().back();
+            ui.window.opener().askToSaveAs();
+            auto* dialog = ui.find<QFileDialog>();
+            QTRY_VERIFY(dialog->isVisible());
+            dialog->findChild<QLineEdit*>("fileNameEdit")->setText(toQString(copy.path()));
+            static_cast<QDialog*>(dialog)->accept();
+            press(ui.find<QMessageBox>(), QDialogButtonBox::AcceptRole);
+            QTRY_VERIFY(qobject_cast<QProgressDialog*>(QApplication::activeModalWidget()));
+            QVERIFY(running->isCancelled());
+            QVERIFY(std::filesystem::is_empty(copy.path()));
+        }
+        QVERIFY(ui.settle());
+        QTRY_VERIFY(!QApplication::activeModalWidget());
+        QCOMPARE(ui.document.project().folder, copy.path());
+        QCOMPARE(ui.document.modelName(), "zeta");
+
+        ui.document.editSlide(0, {.mpp = 2.2}, "Scale");
+        ui.document.changeProject([](Project& changed) { changed.cases.front().id = "renamed"; });
+        QVERIFY(ui.settle());
+        QVERIFY(!ui.document.undoStack().canUndo());
+    }
+
+    void theCohortPageExportsItsCharts() {
+        TestWindow ui;
+        QVERIFY(ui.open(project_.path()));
+        ui.find<QAction>("showCohort")->trigger();
+        QVERIFY(ui.settle());
+        // Whether or not these unlabelled cases give a chart.
+        ui.find<CohortView>()->findChild<QAction*>("saveCharts")->setEnabled(true);
+        ui.find<QAction>("exportFigure")->trigger();
+        QVERIFY(ui.find<CohortView>()->findChild<QFileDialog*>());
     }
 
     void badInputIsNamedAndTheProjectStaysOpen() {

@@ -34,8 +34,8 @@ inline Project makePhantomProject(const std::filesystem::path& folder, phantom::
     for (const nn::SlideFeatures& slide : features.slides)
         task.stains.push_back(slide.stain);
     settings.maxEpochs = 1;
-    nn::Trainer trainer({task, {0, 1, 0, 1}, [&](std::size_t) { return features; }}, settings, {},
-                        folder / "work");
+    nn::Trainer trainer({task, {0, 1, 0, 1}, [&](std::size_t) -> const auto& { return features; }},
+                        settings, {}, folder / "work");
     ModelBundle bundle;
     for (int fold = 0; fold < foldCount; ++fold)
         bundle.folds.push_back(trainer.train(fold, {{0, 1}, {2, 3}}).weights);
