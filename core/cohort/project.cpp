@@ -8,6 +8,7 @@
 #include <QLockFile>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace stainscope {
@@ -25,7 +26,8 @@ void check(const Project& project) {
     for (const double mpp : {settings.patchMpp, settings.fallbackMpp.value_or(settings.patchMpp)})
         if (!isPlausibleMpp(mpp))
             throw Error("{} µm/px is not a microscope's scale. A 20× scan has about 0.5.", mpp);
-    if (!(settings.minTissueShare > 0 && settings.minTissueShare <= 1))
+    if (std::isnan(settings.minTissueShare) || settings.minTissueShare <= 0 ||
+        settings.minTissueShare > 1)
         throw Error("The tissue share must be above 0 and at most 1, not {}.",
                     settings.minTissueShare);
     std::set<std::string_view> ids;

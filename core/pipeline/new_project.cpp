@@ -35,14 +35,16 @@ public:
     void addFeatures(const fs::path& place) {
         for (const auto& [file, name] : search(place, looksLikeFeatureFile, "feature files")) {
             auto& slides = caseOf(name).slides;
+            const std::string stain = name.stain;
+            const std::string stem = file.stem().string() + '.';
             const auto slide = std::ranges::find_if(slides, [&](const SlideEntry& entry) {
-                return entry.stain == name.stain && entry.features.empty() &&
-                       entry.path.filename().string().starts_with(file.stem().string() + '.');
+                return entry.stain == stain && entry.features.empty() &&
+                       entry.path.filename().string().starts_with(stem);
             });
             if (slide != slides.end())
                 slide->features = file;
             else
-                slides.push_back({.stain = name.stain, .features = file});
+                slides.push_back({.stain = stain, .features = file});
         }
 
         std::vector<fs::path> unused;

@@ -62,9 +62,15 @@ WelcomePage::WelcomePage(ProjectOpener& opener, const Preferences& preferences, 
     parts->addWidget(new JobsBar(jobs));
     parts->addWidget(recentHeading_);
     parts->addWidget(recent_);
+    // Centred by stretches: with an alignment, the captions' wrapping would be left out of the
+    // height.
+    auto* row = new QHBoxLayout;
+    row->addStretch();
+    row->addWidget(column);
+    row->addStretch();
     auto* layout = new QVBoxLayout(this);
     layout->addStretch(2);
-    layout->addWidget(column, 0, Qt::AlignHCenter);
+    layout->addLayout(row);
     layout->addStretch(3);
 
     connect(folder, &QPushButton::clicked, &opener, &ProjectOpener::askForFolder);
