@@ -85,7 +85,7 @@ std::string readText(const std::filesystem::path& path) {
     const QString text = QTextStream(QByteArray::fromStdString(readFile(path))).readAll();
     if (text.contains(QChar::ReplacementCharacter) || text.contains(QChar::Null))
         throw Error("{} is not Unicode text. Save it as \"CSV UTF-8\".", path.string());
-    return text.toStdString();
+    return text.normalized(QString::NormalizationForm_C).toStdString();
 }
 
 std::string csvCell(const ResultTable::Cell& cell) {

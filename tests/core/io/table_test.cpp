@@ -29,6 +29,7 @@ private Q_SLOTS:
         add("title", "Cohort 2026\n\npatient,label\n007,Sjögren\nb,\"x, y\"\n");
         add("padded title", "Cohort;\npatient;label\n007;Sjögren\n;\nb;x, y\n");
         add("spaces", " patient , label\n 007 ,Sjögren \n\n\nb,\"x, y\"\n");
+        add("decomposed accent", "patient,label\n007,Sjo\u0308gren\nb,\"x, y\"\n");
         add("UTF-16", QStringEncoder(QStringEncoder::Utf16LE, QStringEncoder::Flag::WriteBom)(
                           u"patient\tlabel\n007\tSjögren\nb\tx, y\n"));
     }
