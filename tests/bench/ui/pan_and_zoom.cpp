@@ -90,13 +90,14 @@ private:
 /// Drags at 900 px a second all the while, and zooms from the whole slide to 40× and back.
 void moveView(CaseViewer& viewer, int frame) {
     const QPoint from = viewer.paneGeometries().front().frame.center().toPoint();
-    const double heading = 2 * std::numbers::pi * frame / 170;
+    const int third = frame % framesALap * 3 / framesALap;
+    // Tight circles while zooming, since a wide one at low power would end up on blank glass.
+    const double heading = 2 * std::numbers::pi * frame / (third == 1 ? 170 : 16);
     const QPoint to = from + (15 * QPointF(std::cos(heading), std::sin(heading))).toPoint();
     QTest::mousePress(&viewer, Qt::LeftButton, {}, from);
     QTest::mouseMove(&viewer, to);
     QTest::mouseRelease(&viewer, Qt::LeftButton, {}, to);
 
-    const int third = frame % framesALap * 3 / framesALap;
     const QPoint angle(0, 16 * (1 - third));
     QWheelEvent wheel(from, viewer.mapToGlobal(from), {}, angle, {}, {}, Qt::NoScrollPhase, false);
     QApplication::sendEvent(&viewer, &wheel);
@@ -130,6 +131,7 @@ void replay(const std::string& name, MainWindow& window, CaseViewer& viewer, int
         name, frames[frames.size() * 95 / 100], {},
         {{"statistic", "95th percentile of a frame"},
          {"heatmap_shown", viewer.scene().heatmap != nullptr},
+         {"viewer_pixels", {viewer.width(), viewer.height()}},
          {"median_seconds", frames[frames.size() / 2]},
          {"longest_stall_seconds", stalls.longestSeconds()},
          {"share_of_frames_with_every_tile", 1. * sharpFrames / std::ssize(frames)},
@@ -155,11 +157,13 @@ void run(const std::string& encoder) {
     JobQueue jobs;
     Document document(jobs);
     MainWindow window(document, preferences);
-    window.resize(1920, 1080);
     window.show();
     CaseViewer& viewer = *window.findChild<CaseViewer*>();
     document.open(project, "small");
     waitFor([&] { return window.isSettled(); });
+    // Only now, since the window first fits itself to the screen, and the offscreen one is small.
+    window.resize(1920, 1080);
+    QTest::qWait(100);
 
     {
         const StallWatch stalls;
