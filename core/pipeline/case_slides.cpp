@@ -107,7 +107,7 @@ void addAlignment(const Project& project, const CaseSlide& reference, CaseSlide&
 }
 
 void complete(const Project& project, CaseSlides& opened, const std::optional<Progress>& progress) {
-    const CaseSlide* reference = nullptr;
+    const std::size_t reference = referenceOf(opened.slides);
     for (std::size_t index = 0; index < opened.slides.size(); ++index) {
         CaseSlide& slide = opened.slides[index];
         if (!slide.slide)
@@ -119,12 +119,10 @@ void complete(const Project& project, CaseSlides& opened, const std::optional<Pr
         };
         if (!slide.tissue)
             addTissue(project, slide, part(0, 0.3));
-        if (reference == nullptr) {
-            reference = &slide;
+        if (index == reference)
             slide.aligned = true;
-        } else if (!slide.aligned) {
-            addAlignment(project, *reference, slide, part(0.3, 1));
-        }
+        else if (!slide.aligned)
+            addAlignment(project, opened.slides[reference], slide, part(0.3, 1));
     }
 }
 
@@ -134,6 +132,12 @@ bool CaseSlides::isPrepared() const {
     return std::ranges::all_of(slides, [](const CaseSlide& slide) {
         return !slide.slide || (slide.tissue && slide.aligned);
     });
+}
+
+std::size_t referenceOf(const std::vector<CaseSlide>& slides) {
+    const auto found =
+        std::ranges::find_if(slides, [](const CaseSlide& slide) { return slide.slide != nullptr; });
+    return found == slides.end() ? 0 : found - slides.begin();
 }
 
 CaseSlides openCase(const Project& project, const std::string& caseId) {

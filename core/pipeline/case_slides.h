@@ -42,6 +42,9 @@ struct CaseSlides {
     [[nodiscard]] bool isPrepared() const;
 };
 
+/// The slide that the others are aligned to: the first that has pixels, or else the first.
+std::size_t referenceOf(const std::vector<CaseSlide>& slides);
+
 /// Quick: takes masks and alignments from the cache, and computes none.
 CaseSlides openCase(const Project& project, const std::string& caseId);
 

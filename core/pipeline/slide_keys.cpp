@@ -7,8 +7,6 @@
 
 #include <QFileInfo>
 
-#include <algorithm>
-
 namespace stainscope {
 namespace {
 
@@ -50,13 +48,12 @@ std::string featuresKey(const Project& project, const CaseSlide& slide) {
 }
 
 std::string caseKey(const Project& project, const CaseSlides& slides) {
-    const auto reference = std::ranges::find_if(
-        slides.slides, [](const CaseSlide& slide) { return slide.slide != nullptr; });
+    const std::size_t reference = referenceOf(slides.slides);
     std::string key = record::pack(project.settings.minTissueShare);
     for (const CaseSlide& slide : slides.slides) {
         key += record::pack(slide.entry.stain, featuresKey(project, slide));
         if (slide.slide)
-            key += alignmentKey(*reference, slide);
+            key += alignmentKey(slides.slides[reference], slide);
         if (slide.slide && !slide.entry.features.empty())
             key += importedFingerprint(slide.entry.features);
     }

@@ -6,7 +6,6 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include <algorithm>
 #include <utility>
 
 namespace stainscope {
@@ -64,11 +63,9 @@ QWidget* SlidesPanel::describe(std::size_t index) {
                                     : tr("No µm/px, which analysis needs");
     layout->addWidget(paragraph(source.isEmpty() ? scale : tr("%1 (%2)").arg(scale, source)));
     if (const auto& slides = document_.slides().slides; slides.size() > 1) {
-        const auto reference = std::ranges::find_if(
-            slides, [](const CaseSlide& each) { return each.slide != nullptr; });
         const std::string& doubt = slide.alignment.doubt();
         layout->addWidget(doubt.empty()
-                              ? paragraph(alignmentText(slide, &slide == &*reference))
+                              ? paragraph(alignmentText(slide, index == referenceOf(slides)))
                               : paragraph(QString::fromStdString(doubt), TextRole::Warning));
     }
 

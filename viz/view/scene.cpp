@@ -84,12 +84,6 @@ QSizeF Scene::gridSize() const {
             captionOf(panes.size() - 1).bottom() + paneSize.height()};
 }
 
-std::size_t referenceOf(const std::vector<CaseSlide>& slides) {
-    const auto found =
-        std::ranges::find_if(slides, [](const CaseSlide& slide) { return slide.slide != nullptr; });
-    return found == slides.end() ? 0 : found - slides.begin();
-}
-
 SlidePoint samePlace(const CaseSlides& slides, std::size_t from, SlidePoint point, std::size_t to) {
     if (from == to)
         return point;

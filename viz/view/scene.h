@@ -74,9 +74,6 @@ struct Scene {
 constexpr double captionHeight = 24;
 constexpr double paneGap = 3;
 
-/// The slide that the others are aligned to: the first that has pixels, or else the first.
-std::size_t referenceOf(const std::vector<CaseSlide>& slides);
-
 /// Where `point` of one slide lies on another.
 SlidePoint samePlace(const CaseSlides& slides, std::size_t from, SlidePoint point, std::size_t to);
 
