@@ -32,5 +32,12 @@ void addFeatureCommands(Program& program);
 void addTrainingCommands(Program& program);
 void addModelCommands(Program& program);
 void addExplainCommand(Program& program);
+void addNucleiCommands(Program& program);
+void addNeighbourhoodCommands(Program& program);
+void addAnnotationCommands(Program& program);
+void addMeasureCommands(Program& program);
+void addReadingCommands(Program& program);
+void addReportCommands(Program& program);
+void addClusterCommands(Program& program);
 
 } // namespace stainscope::cli

@@ -22,6 +22,13 @@ int run(int argc, char** argv) {
     addTrainingCommands(program);
     addModelCommands(program);
     addExplainCommand(program);
+    addNucleiCommands(program);
+    addNeighbourhoodCommands(program);
+    addAnnotationCommands(program);
+    addMeasureCommands(program);
+    addReadingCommands(program);
+    addReportCommands(program);
+    addClusterCommands(program);
 
     try {
         program.app.parse(argc, program.app.ensure_utf8(argv));
