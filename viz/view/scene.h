@@ -14,6 +14,8 @@
 
 namespace stainscope {
 
+class StainView;
+
 /// What a pane looks at.
 struct Camera {
     CasePoint centre;
@@ -54,12 +56,16 @@ struct Scene {
     std::optional<std::size_t> selectedNode;
     std::vector<std::shared_ptr<const Overlay>> overlays;
     bool showsTissueMask = false;
+    /// Null for the slides' own colours. It takes the heatmap's place.
+    std::shared_ptr<const StainView> stainView;
 
     /// Row by row.
     std::vector<Pane> panes;
     int columns = 1;
     /// Of each pane's tissue, in points.
     QSizeF paneSize;
+
+    [[nodiscard]] bool hasLegend() const { return heatmap || showsTissueMask || stainView; }
 
     /// Null if the slide has no patches.
     [[nodiscard]] const PatchGrid* gridOf(std::size_t slide) const;

@@ -31,7 +31,7 @@ PaneNotes notesForFigure(const Scene& scene, const Pane& pane) {
 Figure sceneFigure(Scene scene, Progress progress) {
     constexpr double narrowestLegend = 660;
     const QSizeF grid = scene.gridSize();
-    const bool hasLegend = scene.heatmap || scene.showsTissueMask;
+    const bool hasLegend = scene.hasLegend();
     const QRectF legend(0, grid.height(), std::max(grid.width(), hasLegend ? narrowestLegend : 1),
                         hasLegend ? legendHeight : 1);
     return {{legend.width(), legend.bottom()},
