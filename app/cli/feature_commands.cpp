@@ -1,8 +1,11 @@
 #include "app/cli/commands.h"
+#include "app/cli/naming_option.h"
 #include "core/io/text.h"
 #include "core/pipeline/export_features.h"
 
 #include <nlohmann/json.hpp>
+
+#include <optional>
 
 namespace stainscope::cli {
 namespace {
@@ -11,17 +14,21 @@ struct EmbedOptions {
     std::string project;
     std::string caseId;
     std::string exportFolder;
+    Naming naming = Naming::Pseudonyms;
 };
 
 void embed(Program& program, const EmbedOptions& options) {
     const Project project = loadProject(options.project);
     Embedder embedder(project, program.runtime());
+    std::optional<Anonymiser> anonymiser;
+    if (!options.exportFolder.empty())
+        anonymiser.emplace(project, options.naming);
     auto cases = nlohmann::json::array();
     ResultTable table{.header = {"case", "slides", "patches", "warnings"}};
     program.forCases(project, options.caseId, [&](const Case& entry, const Progress& progress) {
         const EmbeddedCase embedded = embedder.embed(entry.id, progress);
-        if (!options.exportFolder.empty())
-            exportFeatures(project, embedded, options.exportFolder);
+        if (anonymiser)
+            exportFeatures(project, embedded, options.exportFolder, *anonymiser);
 
         auto slides = nlohmann::json::array();
         for (const nn::SlideFeatures& slide : embedded.features.slides)
@@ -49,6 +56,7 @@ void addFeatureCommands(Program& program) {
     command->add_option("--case", options->caseId, "Only this case");
     command->add_option("--export", options->exportFolder,
                         "Also write the features here, in TRIDENT's layout");
+    addNamingOption(*command, options->naming);
     command->callback([&program, options] { embed(program, *options); });
 }
 

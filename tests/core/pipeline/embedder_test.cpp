@@ -116,7 +116,7 @@ private Q_SLOTS:
 
     void exportedFeaturesImportWithOrWithoutSlides() {
         const EmbeddedCase original = Embedder(project_, {}).embed("p0");
-        exportFeatures(project_, original, scratch_ / "h5");
+        exportFeatures(project_, original, scratch_ / "h5", Anonymiser(project_, Naming::RealIds));
         for (const bool withSlides : {false, true}) {
             ProjectRequest request{.folder = scratch_ / "imported", .features = scratch_ / "h5"};
             if (withSlides)
