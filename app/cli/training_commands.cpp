@@ -1,85 +1,26 @@
 #include "app/cli/commands.h"
+#include "app/cli/training_options.h"
 #include "core/io/files.h"
-#include "core/io/text.h"
 #include "core/pipeline/comparison.h"
 #include "core/pipeline/training.h"
 #include "viz/evaluation/evaluation_charts.h"
 #include "viz/figures/save_figure.h"
 
-#include <CLI/ExtraValidators.hpp>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <chrono>
 #include <format>
-#include <map>
 #include <memory>
-#include <ranges>
 
 namespace stainscope::cli {
 namespace {
 
-struct Options {
-    std::filesystem::path project;
-    std::string architecture = nn::Settings().architecture;
-    std::string preset = nn::Settings().preset;
-    SettingChoices choices;
-    TrainingRequest request;
+struct Options : TrainingOptions {
     std::vector<std::string> only = {"models", "ablations"};
     std::filesystem::path plots;
     std::filesystem::path csv;
 };
-
-std::string namesOf(const std::vector<nn::Choice>& choices) {
-    return joined(choices | std::views::transform(&nn::Choice::name));
-}
-
-void addSharedOptions(CLI::App& command, Options& options) {
-    TrainingRequest& request = options.request;
-    SettingChoices& choices = options.choices;
-    command.add_option("PROJECT", options.project, "The project's folder")->required();
-    command.add_option("--preset", options.preset, namesOf(nn::presets()));
-    command.add_option("--fold-column", request.foldColumn,
-                       "Each value of this column is the test set once");
-    command.add_option(
-        "--group-column", request.groupColumn,
-        "Keep each value of this column, such as a site, on one side of every split");
-    command.add_option("--folds", request.foldCount, "Validation folds outside a test set")
-        ->capture_default_str();
-    command.add_option("--networks", request.networksPerTestSet,
-                       "Train on only the first so many of those folds");
-    command.add_option("--seed", choices.seed, "Draws the splits and the first weights");
-    command.add_option("--width", choices.width, "Of the hidden layers");
-    command.add_option("--epochs", choices.maxEpochs, "The most epochs for one network");
-    command.add_option("-k,--neighbours", choices.neighbours, "Feature edges from each patch");
-    static const std::map<std::string, nn::EdgeChoice> edgeKinds{
-        {"both", nn::EdgeChoice::Both},
-        {"feature", nn::EdgeChoice::Feature},
-        {"region", nn::EdgeChoice::Region}};
-    command
-        .add_option_function<std::string>(
-            "--edges", [&](const std::string& kind) { choices.edges = edgeKinds.at(kind); },
-            "The graph's edges")
-        ->check(CLI::IsMember(edgeKinds));
-    command.add_flag("--unaligned", choices.unaligned,
-                     "Join slides by their raw positions, not by the alignment");
-}
-
-void announce(Console& console, const Project& project, TrainingPlan& plan) {
-    std::vector<std::string> counts;
-    for (std::size_t c = 0; c < plan.classes.size(); ++c)
-        counts.push_back(std::format("{} {}", plan.classCounts[c], plan.classes[c]));
-    if (!counts.empty())
-        console.message(std::format("{} patients: {}.", plan.caseIds.size(), listBriefly(counts)));
-    if (plan.problems.empty()) {
-        const CohortSurvey survey = surveyCohort(project, plan.caseIds);
-        plan.problems = survey.problems;
-        plan.notes.insert(plan.notes.end(), survey.notes.begin(), survey.notes.end());
-    }
-    for (const std::string& note : plan.notes)
-        console.message(note);
-    plan.requireNoProblems();
-}
 
 /// At most a line a second, so that a small cohort does not flood the terminal.
 EpochListener epochPrinter(Console& console, std::size_t networkCount) {
@@ -94,14 +35,6 @@ EpochListener epochPrinter(Console& console, std::size_t networkCount) {
             report.fold + 1, networkCount, report.epoch, report.trainingLoss, report.validationLoss,
             report.validationAccuracy, report.validationAuc));
     };
-}
-
-nlohmann::json figuresOf(const Evaluation& evaluation) {
-    return {{"test", evaluation.test},
-            {"test_is", evaluation.describeMean()},
-            {"ensemble", evaluation.ensemble},
-            {"test_patients", evaluation.cases.size()},
-            {"confusion", confusionMatrix(evaluation.outcomes())}};
 }
 
 void train(Program& program, Options options) {
@@ -149,7 +82,7 @@ void compare(Program& program, Options options) {
                                             : row.problem));
         });
     auto result = nlohmann::json::array();
-    for (const auto& [contender, evaluation, problem, difference] : rows) {
+    for (const auto& [contender, evaluation, problem, difference, runKey, notes] : rows) {
         nlohmann::json& row = result.emplace_back(
             evaluation ? figuresOf(*evaluation) : nlohmann::json{{"problem", problem}});
         row.update({{"name", contender.name},
@@ -184,7 +117,7 @@ void addTrainingCommands(Program& program) {
             const bool known = !extension.isEmpty() && figureFileFilter().contains('*' + extension);
             return known ? "" : "it must end in .png, .tif, .svg or .pdf";
         });
-    addSharedOptions(trainCommand, *options);
+    addTrainingOptions(trainCommand, *options);
     trainCommand.callback([&program, options] { train(program, *options); });
 
     CLI::App& compareCommand = *program.app.add_subcommand(
@@ -195,7 +128,7 @@ void addTrainingCommands(Program& program) {
         ->delimiter(',')
         ->allow_extra_args(false);
     compareCommand.add_option("--csv", options->csv, "Also write every figure to this file");
-    addSharedOptions(compareCommand, *options);
+    addTrainingOptions(compareCommand, *options);
     compareCommand.callback([&program, options] { compare(program, *options); });
 }
 

@@ -24,7 +24,7 @@ struct ModelCard {
     nn::Settings settings;
     nn::Task task;
     int foldCount = 0;
-    /// See featureIdentity().
+    /// See featureIdentity(). Empty for a model of nuclei.
     std::string encoder;
     double patchMpp = 0;
     bool synthetic = false;

@@ -2,6 +2,7 @@
 
 #include "core/base/geometry.h"
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct SlideFeatures {
     /// The same centres after alignment. Empty where that is doubtful or was not possible, and the
     /// slide then gets no aligned region edges to others.
     std::vector<CasePoint> inCase;
+    /// For nuclei: each patch's rows of RGB. `values` then only sums up its colours.
+    std::vector<std::uint8_t> pixels;
 };
 
 /// All that a model sees of one case. Nodes are numbered through the slides in order.
@@ -26,6 +29,8 @@ struct CaseFeatures {
     int width = 0;
     double patchMicrons = 0;
     std::vector<SlideFeatures> slides;
+    /// The side of a nucleus's patch in SlideFeatures::pixels. 0 if there are none.
+    int nucleusSide = 0;
 };
 
 } // namespace stainscope::nn

@@ -26,6 +26,8 @@ struct Prediction {
     /// By class: the calibrated mean of the folds.
     std::vector<float> probabilities;
     std::vector<std::vector<float>> byFold;
+    /// As Explanation::attention, if it was asked for.
+    std::vector<float> attention;
 };
 
 /// The folds of a trained model, ready to answer. Use it from one thread at a time.
@@ -38,6 +40,7 @@ public:
 
     Prediction predict(const CaseFeatures& features, std::span<const int> folds = {},
                        const Progress& progress = {});
+    Prediction predictWithAttention(const CaseFeatures& features, std::span<const int> folds = {});
     Explanation explain(const CaseFeatures& features, std::span<const int> folds = {},
                         const Progress& progress = {});
 

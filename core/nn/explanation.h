@@ -39,7 +39,7 @@ struct LayerGraph {
     std::vector<std::int32_t> keptNodes;
     std::vector<float> keptScores;
     /// The edges that entered the block, as rising indices into Explanation::edges, and their β
-    /// averaged over the heads.
+    /// averaged over the heads. K-MIL has one such layer a fold: all edges, with their M·α.
     std::vector<std::int32_t> edges;
     std::vector<float> attention;
 };
@@ -74,6 +74,10 @@ struct Explanation {
     /// Sorted by target, then source.
     std::vector<Edge> edges;
     std::vector<FoldExplanation> folds;
+
+    /// The nodes are nuclei. `attention` then sums to 1, an edge leads to a nucleus from each of
+    /// its neighbours and from itself, and there are no `layers`.
+    bool ofNuclei = false;
 };
 
 } // namespace stainscope

@@ -66,7 +66,7 @@ constexpr auto allPresets = std::to_array<Preset>({
 
 } // namespace
 
-std::vector<Choice> presets() {
+std::vector<Choice> presets(const std::string& /*architecture*/) {
     std::vector<Choice> choices;
     for (const Preset& preset : allPresets)
         choices.push_back({preset.name, preset.title});

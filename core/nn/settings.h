@@ -11,12 +11,37 @@ namespace stainscope::nn {
 enum class EdgeChoice { Both, Feature, Region, None };
 
 struct GraphSettings {
+    /// A node counts as one of its own, so for K-MIL this is K = J + 1.
     int neighbours = 7;
     EdgeChoice edges = EdgeChoice::Both;
     /// Whether region edges between slides follow the alignment, or raw positions on the glass.
     bool aligned = true;
     /// The steps of the random-walk encoding. 0 leaves it out.
     int walkLength = 20;
+    /// Above so many patches, neighbours and the walk encoding are approximate. Not stored.
+    int exactUpTo = 8000;
+};
+
+/// For the architectures that learn from the pixels around nuclei. The values are the paper's.
+struct NucleusSettings {
+    /// The square around a nucleus, in pixels of `mpp` micrometres.
+    int side = 27;
+    double mpp = 0.55;
+    /// A larger case is judged by fields that are spread over its tissue.
+    int maxPerCase = 50'000;
+    /// A training step sees at most so many of a case's nuclei, in clumps of neighbours.
+    int perStep = 50'000;
+    /// The network sees centred optical densities, rather than colours from 0 to 1.
+    bool opticalDensity = false;
+    /// By how much training varies the strength of a case's dyes.
+    double stainJitter = 0;
+    /// Multiplies K-MIL's scores, which lie within ±1, before their softmax.
+    double sharpness = 1;
+    /// The Siamese net learns that nuclei within so many pixels are alike.
+    double pairRadius = 20;
+    int siameseEpochs = 5;
+    /// Adam with an L2 penalty, rather than AdamW.
+    bool plainAdam = true;
 };
 
 /// What a block makes of a node's raw score.
@@ -31,7 +56,7 @@ enum class Gate {
 enum class LayerTokens { None, One, PerLayer };
 
 /// What picks the epoch whose weights are kept.
-enum class Selection { Accuracy, Loss };
+enum class Selection { Accuracy, Loss, Last };
 
 /// All that determines a network and its training, besides the data. The values here are the
 /// `default` preset's.
@@ -39,6 +64,7 @@ struct Settings {
     std::string architecture = "bioxcpath";
     std::string preset = "default";
     GraphSettings graph;
+    NucleusSettings nuclei;
     /// Scales each feature by its mean and spread in the training cases of the same stain.
     bool standardise = true;
     /// 0 suits it to the cohort.
@@ -83,9 +109,13 @@ struct Choice {
     std::string title;
 };
 
+/// Those on patch features, then those on nuclei.
 std::vector<Choice> architectures();
-/// `default`, the paper's settings, and the ablations.
-std::vector<Choice> presets();
+/// Whether it learns from the pixels around nuclei, and so needs no encoder.
+bool usesNuclei(const std::string& architecture);
+
+/// `default`, the paper's settings, and BioX-CPath's ablations.
+std::vector<Choice> presets(const std::string& architecture = "bioxcpath");
 /// The presets that leave parts out of `default`, beginning with the rows of the paper's tables.
 std::vector<Choice> ablations();
 

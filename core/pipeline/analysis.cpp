@@ -129,6 +129,12 @@ Analysis Analyser::analyse(const std::string& caseId, const Progress& progress, 
     return *std::move(analysis);
 }
 
+Analysis Analyser::analyseRegion(const std::string& /*caseId*/, std::size_t /*slide*/,
+                                 const std::vector<std::vector<SlidePoint>>& /*regions*/,
+                                 const Progress& /*progress*/) {
+    throw Error("The model \"{}\" does not look at nuclei.", state_->modelName);
+}
+
 Analysis Analyser::predict(const std::string& caseId, const Progress& progress) {
     const EmbeddedCase embedded = state_->embed(state_->open(caseId), progress.slice(0, 0.9));
     Analysis analysis = state_->describe(embedded, Folds::HeldOut);

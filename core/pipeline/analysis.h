@@ -17,6 +17,7 @@ struct ModelCard;
 struct Analysis {
     std::string caseId;
     std::string modelName;
+    /// For a model of nuclei, the square around each of them.
     CasePatches patches;
     Explanation explanation;
     std::vector<std::string> warnings;
@@ -49,6 +50,12 @@ public:
     /// Computes whatever is missing, and caches the result.
     Analysis analyse(const std::string& caseId, const Progress& progress = {},
                      Folds folds = Folds::HeldOut);
+
+    /// The same for the nuclei within `regions` of one slide, as a bag of their own. Not cached.
+    /// Throws an Error unless the model is one of nuclei and the regions hold some.
+    Analysis analyseRegion(const std::string& caseId, std::size_t slide,
+                           const std::vector<std::vector<SlidePoint>>& regions,
+                           const Progress& progress = {});
 
     /// The verdict alone, which is quicker: `explanation` has only classes and probabilities.
     Analysis predict(const std::string& caseId, const Progress& progress = {});

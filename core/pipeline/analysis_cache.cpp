@@ -12,7 +12,7 @@ namespace stainscope {
 namespace {
 
 /// Raise it when Analysis changes, or when a model answers differently.
-constexpr int analysisMethodVersion = 1;
+constexpr int analysisMethodVersion = 2;
 
 struct StoredVerdict {
     Verdict verdict;

@@ -130,7 +130,7 @@ std::vector<ComparisonRow> compareModels(const Project& project, const TrainingP
 ResultTable comparisonSummary(const std::vector<ComparisonRow>& rows) {
     ResultTable table{.header = {"Model", "Accuracy", "AUC", "AP", "Ensemble AUC",
                                  "AUC difference (95% interval)"}};
-    for (const auto& [contender, evaluation, problem, difference] : rows) {
+    for (const auto& [contender, evaluation, problem, difference, runKey, notes] : rows) {
         auto& cells = table.rows.emplace_back(1, contender.title);
         if (evaluation) {
             for (const Metric metric : {Metric::Accuracy, Metric::Auc, Metric::AveragePrecision})
@@ -149,7 +149,7 @@ ResultTable comparisonDetails(const std::vector<ComparisonRow>& rows) {
     ResultTable table{.header = {"name", "kind", "metric", "mean", "se", "low", "high", "ensemble",
                                  "ensemble_low", "ensemble_high", "difference", "difference_low",
                                  "difference_high"}};
-    for (const auto& [contender, evaluation, problem, difference] : rows) {
+    for (const auto& [contender, evaluation, problem, difference, runKey, notes] : rows) {
         if (!evaluation)
             continue;
         for (const auto& [metric, key, title] : metricNames) {

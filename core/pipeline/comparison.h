@@ -17,6 +17,8 @@ struct Contender {
         Model,
         /// BioX-CPath with other parts or edges: a row of its Tables 2 and 3.
         Ablation,
+        /// K-MIL or one of its comparators.
+        Nuclei,
     };
 
     std::string name;
@@ -28,12 +30,12 @@ struct Contender {
 /// For JSON and CSV.
 std::string kindName(Contender::Kind kind);
 
-/// All in `preset`: BioX-CPath first, then the other architectures, then the ablations. Throws an
-/// Error if `preset` is itself an ablation.
+/// All that have `preset`: BioX-CPath first, then the other architectures on patches, the
+/// ablations, and those on nuclei. Throws an Error if `preset` is itself an ablation.
 std::vector<Contender> allContenders(const std::string& preset, const SettingChoices& choices);
 
-/// In the order of `names`, where `models` and `ablations` stand for all of a kind; BioX-CPath is
-/// in both. Throws an Error that lists the known names.
+/// In the order of `names`, where `models`, `ablations` and `nuclei` stand for all of a kind;
+/// BioX-CPath is in the first two. Throws an Error that lists the known names.
 std::vector<Contender> pickContenders(const std::vector<Contender>& all,
                                       const std::vector<std::string>& names);
 
@@ -44,6 +46,10 @@ struct ComparisonRow {
     std::string problem;
     /// This row's Evaluation::test minus the first row's, paired by patient. Empty for that row.
     std::optional<ByMetric<Estimate>> difference;
+    /// For heldOutMap().
+    std::string runKey;
+    /// Sentences that name the cases which were left out for having no tissue or no nuclei.
+    std::vector<std::string> notes;
 };
 
 /// Trains and tests each contender on the splits of `plan`, and saves no model. A finished run is

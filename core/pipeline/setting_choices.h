@@ -16,6 +16,11 @@ struct SettingChoices {
     std::optional<nn::EdgeChoice> edges;
     bool unaligned = false;
     std::uint64_t seed = 0;
+    /// K-MIL's J: the same as `neighbours`, but without the nucleus itself.
+    std::optional<int> context;
+    std::optional<int> nucleusSide;
+    std::optional<double> nucleusMpp;
+    std::optional<int> maxNuclei;
 };
 
 /// Throws an Error for an unknown name or a value out of range.

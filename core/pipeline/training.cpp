@@ -9,10 +9,6 @@
 
 namespace stainscope {
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): found by argument-dependent lookup.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRequest, modelName, settings, foldColumn, groupColumn,
-                                   foldCount, networksPerTestSet)
-
 namespace {
 
 std::filesystem::path unfinishedPath(const Project& project) {
@@ -73,6 +69,13 @@ ModelCard trainModel(const Project& project, const TrainingRequest& request, con
         std::filesystem::remove(unfinishedPath(project), ignored);
     }
     return std::move(bundle.card);
+}
+
+void trainOneNetwork(const Project& project, const TrainingRequest& request, int index,
+                     const Runtime& runtime, const Progress& progress) {
+    const TrainingCohort cohort =
+        gatherCohort(project, planTraining(project, request), runtime, progress);
+    trainNetworkAlone(project, cohort, request.settings, index, runtime.device, cohort.remaining);
 }
 
 std::optional<TrainingRequest> unfinishedTraining(const Project& project) {

@@ -15,6 +15,11 @@ namespace stainscope {
 ModelCard trainModel(const Project& project, const TrainingRequest& request, const Runtime& runtime,
                      const Progress& progress = {}, const EpochListener& onEpoch = {});
 
+/// Trains the network of TrainingPlan::splits[index] alone. Programs may do so at once for
+/// different networks, and trainModel() then takes up what they have finished.
+void trainOneNetwork(const Project& project, const TrainingRequest& request, int index,
+                     const Runtime& runtime, const Progress& progress = {});
+
 /// The request last started in this project, if it has not led to a model.
 std::optional<TrainingRequest> unfinishedTraining(const Project& project);
 

@@ -4,6 +4,8 @@
 #include "core/cohort/model_store.h"
 #include "core/io/text.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <format>
 #include <map>
@@ -34,7 +36,9 @@ public:
         formGroups(groups);
         if (!folds.empty())
             checkFolds(folds, groups);
-        if (plan_.problems.empty() && folds.empty())
+        if (plan_.problems.empty() && request_.testFolds != 0)
+            splitAroundDrawnFolds();
+        else if (plan_.problems.empty() && folds.empty())
             splitAround(drawTestSet(patients_, request_.settings.seed), "the test set");
         for (const auto& [value, test] : folds)
             if (plan_.problems.empty())
@@ -169,6 +173,23 @@ private:
         return {plan_.classes[fewest - counts.begin()], *fewest};
     }
 
+    void splitAroundDrawnFolds() {
+        const int count = request_.testFolds;
+        if (!request_.foldColumn.empty())
+            return refuse("Give either a fold column or a number of test folds, not both.");
+        if (count < 2 || count > maxFoldCount)
+            return refuse("The number of test folds must be from 2 to {}, not {}.", maxFoldCount,
+                          count);
+        const auto parts = stratifiedParts(
+            patients_, std::views::iota(0UZ, patients_.size()) | std::ranges::to<Patients>(), count,
+            request_.settings.seed);
+        if (std::ranges::any_of(parts, &Patients::empty))
+            return refuse("There are too few {} for {} test folds.",
+                          request_.groupColumn.empty() ? "patients" : "groups", count);
+        for (int part = 0; part < count && plan_.problems.empty(); ++part)
+            splitAround(parts[part], std::format("test fold {}", part + 1));
+    }
+
     void splitAround(const Patients& test, const std::string& testName) {
         const auto splits =
             splitsAround(patients_, test, request_.foldCount, request_.settings.seed);
@@ -196,7 +217,7 @@ private:
         if (count == 0)
             plan_.notes.push_back(std::format(
                 "Class \"{}\" is missing from {}, which gives it no AUC.", name, testName));
-        else if (count < steadyTestCount && request_.foldColumn.empty())
+        else if (count < steadyTestCount && request_.foldColumn.empty() && request_.testFolds == 0)
             plan_.notes.push_back(std::format(
                 "The test set has only {} of class \"{}\", so its figures will be rough.", count,
                 name));
@@ -209,7 +230,26 @@ private:
     std::vector<SplitPatient> patients_;
 };
 
+void forEachField(auto& request, const auto& visit) {
+    visit("modelName", request.modelName);
+    visit("settings", request.settings);
+    visit("foldColumn", request.foldColumn);
+    visit("groupColumn", request.groupColumn);
+    visit("foldCount", request.foldCount);
+    visit("networksPerTestSet", request.networksPerTestSet);
+    visit("testFolds", request.testFolds);
+}
+
 } // namespace
+
+void to_json(nlohmann::json& json, const TrainingRequest& request) {
+    forEachField(request, [&](const char* name, const auto& value) { json[name] = value; });
+}
+
+void from_json(const nlohmann::json& json, TrainingRequest& request) {
+    request = {};
+    forEachField(request, [&](const char* name, auto& value) { value = json.value(name, value); });
+}
 
 int TrainingPlan::testSetCount() const {
     return splits.empty() ? 0 : static_cast<int>(splits.size()) / networksPerTestSet;

@@ -24,7 +24,13 @@ struct TrainingRequest {
     int foldCount = 5;
     /// How many of the parts get a network. 0 is all of them.
     int networksPerTestSet = 0;
+    /// Without a fold column: cuts the cohort into so many stratified parts, each the test set
+    /// once.
+    int testFolds = 0;
 };
+
+void to_json(nlohmann::json& json, const TrainingRequest& request);
+void from_json(const nlohmann::json& json, TrainingRequest& request);
 
 /// Who takes part in a run and on which side, or else why it cannot start.
 struct TrainingPlan {

@@ -19,7 +19,7 @@ namespace stainscope {
 namespace {
 
 /// Raise it when a change to training makes stored checkpoints and results stale.
-constexpr int trainingVersion = 1;
+constexpr int trainingVersion = 2;
 
 /// Each network holds a case's activations, so memory limits how many train at once.
 constexpr int maxNetworksAtOnce = 5;
@@ -30,14 +30,43 @@ std::filesystem::path workFolder(const Project& project, const TrainingCohort& c
            digest(nlohmann::json{trainingVersion, cohort.key, settings}.dump());
 }
 
-nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, nn::Trainer trainer,
-                                  const nn::Device& device, const Progress& progress,
-                                  const EpochListener& onEpoch) {
-    const std::vector<Split>& splits = cohort.plan.splits;
-    const int count = static_cast<int>(splits.size());
-    // One case is too little work to share between cores as well as separate networks do.
+void acquire(QLockFile& lock) {
+    const std::filesystem::path folder = toPath(lock.fileName()).parent_path();
+    makeFolder(folder);
+    // A run may take days, so a lock is stale only when its program has died.
+    lock.setStaleLockTime(0);
+    if (lock.tryLock(0))
+        return;
+    if (lock.error() != QLockFile::LockFailedError)
+        throw Error("Cannot write in {}.", folder.string());
+    throw Error("The same training is already running. If it ran on another computer and has "
+                "stopped, delete {}.",
+                lock.fileName().toStdString());
+}
+
+/// One case is too little work to share between cores as well as separate networks do.
+int networksAtOnce(const TrainingPlan& plan, const nn::Device& device) {
+    const int count = static_cast<int>(plan.splits.size());
+    return device.id == "cpu" ? std::min({QThread::idealThreadCount(), count, maxNetworksAtOnce})
+                              : 1;
+}
+
+std::string trainNetwork(nn::Trainer& trainer, const std::filesystem::path& folder,
+                         const TrainingPlan& plan, int index, const Progress& progress,
+                         const EpochListener& onEpoch) {
+    QLockFile lock(toQString(folder / std::format("fold-{}.lock", index)));
+    acquire(lock);
+    const Split& split = plan.splits[index];
+    return trainer.train(index, {split.training, split.validation}, progress, onEpoch).weights;
+}
+
+nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, const nn::Settings& settings,
+                                  const std::filesystem::path& folder, const nn::Device& device,
+                                  const Progress& progress, const EpochListener& onEpoch) {
+    nn::Trainer trainer(cohort.dataset, settings, device, folder);
+    const int count = static_cast<int>(cohort.plan.splits.size());
     const int cores = QThread::idealThreadCount();
-    const int atOnce = device.id == "cpu" ? std::min({cores, count, maxNetworksAtOnce}) : 1;
+    const int atOnce = networksAtOnce(cohort.plan, device);
 
     std::mutex listening;
     const EpochListener inTurn = [&](const nn::EpochReport& report) {
@@ -51,8 +80,7 @@ nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, nn::Trainer trai
     const auto restore = qScopeGuard([&] { nn::setThreadCount(cores); });
     runSideBySide(count, atOnce, progress, [&](std::size_t i, const Progress& own) {
         nn::setThreadCount(cores / atOnce);
-        const nn::FoldCases cases{splits[i].training, splits[i].validation};
-        folds[i] = trainer.train(static_cast<int>(i), cases, own, inTurn).weights;
+        folds[i] = trainNetwork(trainer, folder, cohort.plan, static_cast<int>(i), own, inTurn);
     });
     return {trainer.settings(), cohort.dataset.task, std::move(folds)};
 }
@@ -68,7 +96,7 @@ std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensem
         const Patients& test = plan.splits[first].test;
         for (std::size_t i = 0; i < test.size(); ++i) {
             progress.step(testSet, plan.testSetCount()).step(i, test.size()).report(0, "Testing");
-            auto [probabilities, byNetwork] =
+            auto [probabilities, byNetwork, attention] =
                 ensemble.predict(cohort.dataset.load(test[i]), networks);
             if (!std::ranges::all_of(probabilities, [](float p) { return std::isfinite(p); }))
                 throw Error("The model's answer for case {} is not a number. Check its features.",
@@ -99,28 +127,33 @@ std::optional<Evaluation> storedEvaluation(const Project& project, const Trainin
     }
 }
 
+void trainNetworkAlone(const Project& project, const TrainingCohort& cohort,
+                       const nn::Settings& settings, int index, const nn::Device& device,
+                       const Progress& progress) {
+    if (index < 0 || index >= std::ssize(cohort.plan.splits))
+        throw Error("The run has {} networks, so there is no network {}.",
+                    cohort.plan.splits.size(), index + 1LL);
+    const std::filesystem::path folder = workFolder(project, cohort, settings);
+    nn::Trainer trainer(cohort.dataset, settings, device, folder);
+    const int cores = QThread::idealThreadCount();
+    const auto restore = qScopeGuard([&] { nn::setThreadCount(cores); });
+    nn::setThreadCount(cores / networksAtOnce(cohort.plan, device));
+    progress.report(0, "Training");
+    trainNetwork(trainer, folder, cohort.plan, index, progress, {});
+}
+
 TrainingRun::TrainingRun(const Project& project, const TrainingCohort& cohort,
                          nn::Settings settings)
     : cohort_(cohort), settings_(std::move(settings)),
       folder_(workFolder(project, cohort, settings_)), lock_(toQString(folder_) + ".lock") {
-    makeFolder(folder_);
-    // A run may take days, so a lock is stale only when its program has died.
-    lock_.setStaleLockTime(0);
-    if (lock_.tryLock(0))
-        return;
-    if (lock_.error() != QLockFile::LockFailedError)
-        throw Error("Cannot write in {}.", trainingFolder(project).string());
-    throw Error("The same training is already running. If it ran on another computer and has "
-                "stopped, delete {}.",
-                lock_.fileName().toStdString());
+    acquire(lock_);
 }
 
 TrainingRun::Result TrainingRun::trainAndTest(const nn::Device& device, const Progress& progress,
                                               const EpochListener& onEpoch) const {
     constexpr double trained = 0.98;
     nn::EnsembleWeights weights =
-        trainNetworks(cohort_, nn::Trainer(cohort_.dataset, settings_, device, folder_), device,
-                      progress.slice(0, trained), onEpoch);
+        trainNetworks(cohort_, settings_, folder_, device, progress.slice(0, trained), onEpoch);
     nn::Ensemble ensemble(weights, device);
     return {std::move(weights),
             evaluate(predictTestSets(cohort_, ensemble, progress.slice(trained, 1)))};

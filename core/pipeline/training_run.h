@@ -23,6 +23,12 @@ std::filesystem::path trainingFolder(const Project& project);
 std::optional<Evaluation> storedEvaluation(const Project& project, const TrainingCohort& cohort,
                                            const nn::Settings& settings);
 
+/// Takes the network of TrainingPlan::splits[index] as far as a TrainingRun would, and leaves it
+/// for one. Throws an Error if that network is being trained elsewhere.
+void trainNetworkAlone(const Project& project, const TrainingCohort& cohort,
+                       const nn::Settings& settings, int index, const nn::Device& device,
+                       const Progress& progress);
+
 /// The networks of one model. It has its work folder to itself, and leaves it for a later run to
 /// go on from unless finish() is called.
 class TrainingRun {

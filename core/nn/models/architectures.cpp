@@ -22,6 +22,10 @@ std::vector<Choice> architectures() {
     return choices;
 }
 
+bool usesNuclei(const std::string& /*architecture*/) {
+    return false;
+}
+
 Architecture findArchitecture(const std::string& name) {
     for (const Architecture& architecture : allArchitectures())
         if (architecture.name == name)
