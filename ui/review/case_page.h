@@ -6,6 +6,7 @@
 
 namespace stainscope {
 
+class AnnotationSet;
 class CaseViewer;
 class HeatmapBar;
 
@@ -18,10 +19,12 @@ public:
 
     [[nodiscard]] CaseViewer& viewer() const { return *viewer_; }
     [[nodiscard]] HeatmapBar& heatmapBar() const { return *heatmapBar_; }
+    [[nodiscard]] AnnotationSet& annotations() const { return *annotations_; }
 
 private:
     CaseViewer* viewer_;
     HeatmapBar* heatmapBar_;
+    AnnotationSet* annotations_ = nullptr;
 };
 
 } // namespace stainscope

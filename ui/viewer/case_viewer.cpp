@@ -1,5 +1,6 @@
 #include "ui/viewer/case_viewer.h"
 
+#include "ui/viewer/overlay_layers.h"
 #include "ui/viewer/pane_controls.h"
 #include "ui/viewer/pane_notes.h"
 #include "ui/viewer/pointer_input.h"
@@ -30,6 +31,8 @@ struct CaseViewer::Parts {
     PointerInput pointer{state, navigator, tools};
     ViewerActions actions;
     ScreenTiles tiles;
+    OverlayLayers layers;
+    std::size_t activeSlide = 0;
 
     /// All but what follows the pointer, so that moving the pointer costs one copy.
     QImage frame;
@@ -60,6 +63,12 @@ CaseViewer::CaseViewer(QWidget* parent) : QWidget(parent) {
         Q_EMIT editsRequested(request.slide, request.edits, request.undoText);
     });
     connect(&parts_->tools, &EditTools::whatIfDrawn, this, &CaseViewer::whatIfRegionDrawn);
+    connect(&parts_->tools, &EditTools::toolChanged, this, &CaseViewer::toolChanged);
+    connect(&parts_->state, &ViewState::laidOut, this, [this] {
+        if (std::exchange(parts_->activeSlide, activeSlide()) != activeSlide())
+            Q_EMIT activeSlideChanged();
+    });
+    connect(&parts_->pointer, &PointerInput::clicked, this, &CaseViewer::clicked);
     connect(&parts_->pointer, &PointerInput::nodeClicked, this, &CaseViewer::nodeClicked);
     connect(&parts_->pointer, &PointerInput::mppRequested, this, &CaseViewer::mppRequested);
     connect(&parts_->actions, &ViewerActions::mppRequested, this, &CaseViewer::mppRequested);
@@ -71,6 +80,7 @@ void CaseViewer::setCase(CaseSlides slides) {
     const bool isNew = parts_->state.setCase(std::move(slides));
     parts_->tiles.setSlides(parts_->state.scene().slides, isNew);
     if (isNew) {
+        parts_->layers = {};
         parts_->pointer.abandon();
         parts_->tools.reset();
     }
@@ -97,7 +107,47 @@ void CaseViewer::setSelectedNode(std::optional<std::size_t> node) {
 }
 
 void CaseViewer::setOverlays(std::vector<std::shared_ptr<const Overlay>> overlays) {
-    parts_->state.changeScene([&](Scene& shown) { shown.overlays = std::move(overlays); });
+    parts_->layers.set("graph", std::move(overlays), 0);
+    parts_->state.changeScene([&](Scene& shown) { shown.overlays = parts_->layers.stacked(); });
+}
+
+void CaseViewer::setOverlay(const std::string& layer, std::shared_ptr<const Overlay> overlay,
+                            int height) {
+    parts_->layers.set(layer, {std::move(overlay)}, height);
+    parts_->state.changeScene([&](Scene& shown) { shown.overlays = parts_->layers.stacked(); });
+}
+
+void CaseViewer::setStainView(std::shared_ptr<const StainView> view) {
+    parts_->state.changeScene([&](Scene& shown) { shown.stainView = std::move(view); });
+}
+
+void CaseViewer::centreOn(std::size_t slide, const SlideRect& area) {
+    parts_->navigator.centreOn(slide, area);
+}
+
+void CaseViewer::setCamera(std::size_t slide, const Camera& camera) {
+    if (slide < parts_->state.slides().size())
+        parts_->state.setCamera(slide, camera);
+}
+
+std::size_t CaseViewer::activeSlide() const {
+    return parts_->state.options().activeSlide;
+}
+
+void CaseViewer::addPointerTool(std::shared_ptr<PointerTool> tool) {
+    parts_->tools.add(std::move(tool));
+}
+
+void CaseViewer::takeUp(std::shared_ptr<PointerTool> tool) {
+    parts_->tools.takeUp(std::move(tool));
+}
+
+const PointerTool* CaseViewer::toolInHand() const {
+    return parts_->tools.inHand();
+}
+
+bool CaseViewer::isDrawingRegion() const {
+    return parts_->tools.isDrawing();
 }
 
 void CaseViewer::centreOnNode(std::size_t node) {
@@ -168,7 +218,7 @@ void CaseViewer::renderFrame() {
     tiles.endFrame();
 
     const QRectF footer(0, height() - legendHeight, width(), legendHeight);
-    if (shown.heatmap || shown.showsTissueMask)
+    if (shown.hasLegend())
         paintSceneLegend(painter, footer, shown, colours);
     else if (!shown.panes.empty())
         TextLine(painter, footer.adjusted(8, 0, -8, 0))
@@ -273,6 +323,8 @@ void CaseViewer::keyPressEvent(QKeyEvent* event) {
     if (key == Qt::Key_Space) {
         parts_->pointer.setSpaceHeld(true);
         setCursor(parts_->pointer.cursor());
+    } else if (parts_->tools.offer(&PointerTool::key, *event)) {
+        update();
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
         parts_->tools.finish();
     } else if (!(key == Qt::Key_Escape ? parts_->tools.escape()
@@ -304,6 +356,8 @@ void CaseViewer::contextMenuEvent(QContextMenuEvent* event) {
                         [this, removal] { Q_EMIT parts_->tools.editRequested(*removal); });
         menu->addSeparator();
     }
+    for (const auto& tool : parts_->tools.listening())
+        tool->addToContextMenu(*menu, {pane, event->pos(), event->modifiers()});
     menu->addActions(parts_->actions.forPane());
     menu->popup(event->globalPos());
 }

@@ -27,23 +27,44 @@ std::vector<SlidePoint> subdivided(const std::vector<SlidePoint>& outline) {
 } // namespace
 
 void EditTools::setTool(Tool tool) {
+    change(tool, nullptr);
+}
+
+void EditTools::takeUp(std::shared_ptr<PointerTool> tool) {
+    const Tool which = tool ? Tool::TakenUp : Tool::Move;
+    change(which, std::move(tool));
+}
+
+std::vector<std::shared_ptr<PointerTool>> EditTools::listening() const {
+    if (tool_ != Tool::Move && !inHand_)
+        return {};
+    std::vector tools = added_;
+    if (inHand_)
+        tools.insert(tools.begin(), inHand_);
+    return tools;
+}
+
+void EditTools::change(Tool tool, std::shared_ptr<PointerTool> inHand) {
     const auto editsMask = [](Tool which) {
         return which == Tool::TissueIn || which == Tool::TissueOut;
     };
+    for (const auto& last : listening())
+        last->abandon();
+    inHand_ = std::move(inHand);
     const Tool before = std::exchange(tool_, tool);
-    if (isDrawing())
-        lastDrawingTool_ = tool;
     sketch_.reset();
     landmarks_.cancel();
     if (editsMask(tool) || editsMask(before))
         state_.changeOptions(
             [&](ViewOptions& options) { options.showsTissueMask = editsMask(tool); });
     Q_EMIT changed();
+    Q_EMIT toolChanged();
 }
 
 void EditTools::setShape(Shape shape) {
     shape_ = shape;
-    setTool(lastDrawingTool_);
+    sketch_.reset();
+    Q_EMIT changed();
 }
 
 std::optional<PaneGeometry> EditTools::sketchPane() const {
@@ -165,7 +186,10 @@ void EditTools::reset() {
 }
 
 QString EditTools::hint() const {
-    if (tool_ == Tool::Move)
+    for (const auto& tool : listening())
+        if (QString text = tool->hint(); !text.isEmpty())
+            return text;
+    if (tool_ == Tool::Move || tool_ == Tool::TakenUp)
         return {};
     if (tool_ == Tool::Landmarks)
         return landmarks_.hint();
@@ -194,6 +218,10 @@ void EditTools::paint(QPainter& painter) const {
                                                : drawnRegionColour(tool_ == Tool::TissueIn));
         if (tool_ == Tool::Landmarks)
             landmarks_.paint(painter, pane);
+        for (const auto& tool : listening()) {
+            const QPainterStateGuard own(&painter);
+            tool->paint(painter, pane);
+        }
     }
 }
 

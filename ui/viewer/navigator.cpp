@@ -86,20 +86,30 @@ void Navigator::centreOnNode(std::size_t node) {
     if (!scene.patches || node >= scene.patches->nodeCount())
         return;
     const auto [slide, index] = scene.patches->placeOf(node);
+    centreOn(slide, scene.patches->grids[slide].patch(index));
+}
+
+void Navigator::centreOn(std::size_t slide, const SlideRect& area) {
     if (slide >= state_.slides().size())
         return;
     state_.changeOptions([&](ViewOptions& options) {
         options.activeSlide = slide;
         options.hiddenSlides.erase(slide);
     });
-    const SlideRect patch = scene.patches->grids[slide].patch(index);
     const Alignment& alignment = state_.slides()[slide].alignment;
     Camera camera = state_.camera(slide);
-    camera.centre = alignment.toCase(patch.centre());
-    const double microns = patch.width * alignment.rigidNear(camera.centre).scale();
-    const double shortSide = std::min(scene.paneSize.width(), scene.paneSize.height());
+    camera.centre = alignment.toCase(area.centre());
+    // Less than this shows no tissue around a point or a nucleus.
+    constexpr double leastMicrons = 20;
+    const double microns =
+        std::max(std::max(area.width, area.height) * alignment.rigidNear(camera.centre).scale(),
+                 leastMicrons);
+    const QSizeF pane = state_.scene().paneSize;
+    const double shortSide = std::min(pane.width(), pane.height());
     if (microns / camera.micronsPerPoint < shortSide / 10)
         camera.micronsPerPoint = 4 * microns / shortSide;
+    else if (microns / camera.micronsPerPoint > shortSide)
+        camera.micronsPerPoint = 1.25 * microns / shortSide;
     state_.setCamera(slide, camera);
 }
 

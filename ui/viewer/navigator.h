@@ -28,6 +28,7 @@ public:
                      std::optional<QPointF> about = {});
     void setObjective(std::size_t slide, double power);
     void centreOnNode(std::size_t node);
+    void centreOn(std::size_t slide, const SlideRect& area);
 
     void wheel(const QWheelEvent& event);
     void trackpadGesture(const QNativeGestureEvent& event);

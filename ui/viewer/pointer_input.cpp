@@ -31,16 +31,28 @@ PointerInput::Drag PointerInput::dragFor(const QMouseEvent& event, std::size_t p
                                                                               : Drag::Undecided;
 }
 
+PanePointer PointerInput::pointerOn(std::size_t pane, const QMouseEvent& event) const {
+    return {state_.scene().geometryOf(pane), event.position(), event.modifiers()};
+}
+
 void PointerInput::press(const QMouseEvent& event) {
     const std::optional<std::size_t> pane = state_.paneAt(event.position());
     if (!pane || (event.button() != Qt::LeftButton && event.button() != Qt::MiddleButton))
+        return;
+    // A second button in the middle of a tool's drag would leave that without its end.
+    if (drag_ == Drag::Taken && event.button() != Qt::LeftButton)
         return;
     slide_ = state_.scene().panes[*pane].slide;
     position_ = last_ = event.position();
     if (slide_ != state_.options().activeSlide)
         state_.changeOptions([&](ViewOptions& options) { options.activeSlide = slide_; });
     drag_ = dragFor(event, *pane);
-    if (drag_ == Drag::Drawing)
+    const PanePointer pointer = pointerOn(*pane, event);
+    const bool isOffered = drag_ == Drag::Undecided && pointer.pane.frame.contains(last_);
+    taker_ = isOffered ? tools_.offer(&PointerTool::press, pointer) : nullptr;
+    if (taker_)
+        drag_ = Drag::Taken;
+    else if (drag_ == Drag::Drawing)
         tools_.press(state_.scene().geometryOf(*pane), last_);
     else if (drag_ == Drag::Overview || drag_ == Drag::Mixing)
         follow(last_, last_);
@@ -51,10 +63,17 @@ void PointerInput::move(const QMouseEvent& event) {
     position_ = at;
     if (drag_ == Drag::Undecided && QLineF(last_, at).length() > clickSlack)
         drag_ = Drag::Pan;
-    if (drag_ == Drag::None || drag_ == Drag::Drawing)
+    if (const auto pane = state_.paneAt(at); pane && drag_ == Drag::None)
+        for (const auto& tool : tools_.listening())
+            tool->hover(pointerOn(*pane, event));
+    if (drag_ == Drag::Taken) {
+        if (const auto pane = state_.paneOf(slide_))
+            taker_->drag(pointerOn(*pane, event));
+    } else if (drag_ == Drag::None || drag_ == Drag::Drawing) {
         tools_.move(at, drag_ == Drag::Drawing);
-    else if (drag_ != Drag::Undecided)
+    } else if (drag_ != Drag::Undecided) {
         follow(std::exchange(last_, at), at);
+    }
 }
 
 void PointerInput::follow(QPointF from, QPointF to) {
@@ -77,28 +96,36 @@ void PointerInput::follow(QPointF from, QPointF to) {
 }
 
 void PointerInput::release(const QMouseEvent& event) {
+    if (drag_ == Drag::Taken && event.button() != Qt::LeftButton)
+        return;
     const Drag drag = std::exchange(drag_, Drag::None);
+    const std::optional<std::size_t> pane = state_.paneOf(slide_);
     if (drag == Drag::Drawing)
         tools_.release(event.position());
-    else if (const auto pane = state_.paneOf(slide_); pane && drag == Drag::Undecided)
+    else if (pane && drag == Drag::Taken)
+        taker_->release(pointerOn(*pane, event));
+    else if (drag == Drag::Taken)
+        taker_->abandon();
+    else if (pane && drag == Drag::Undecided)
         click(event, *pane);
 }
 
 void PointerInput::click(const QMouseEvent& event, std::size_t pane) {
     const PaneGeometry geometry = state_.scene().geometryOf(pane);
     const CaseSlide& slide = state_.slides()[slide_];
+    const bool withAlt = event.modifiers().testFlag(Qt::AltModifier);
     if (maximiseButton(state_.scene(), pane).contains(last_)) {
         toggleMaximised();
     } else if (state_.scene().captionOf(pane).contains(last_)) {
         if (slide.slide && !slide.mpp)
             Q_EMIT mppRequested(slide_);
-    } else if (event.modifiers().testFlag(Qt::AltModifier)) {
-        if (const std::optional<EditRequest> removal = tools_.removalAt(geometry, last_))
-            Q_EMIT tools_.editRequested(*removal);
-    } else if (tools_.tool() == Tool::Landmarks) {
-        tools_.placeLandmark(geometry, last_);
-    } else {
-        selectPatch(pane, last_);
+    } else if (const auto removal = withAlt ? tools_.removalAt(geometry, last_) : std::nullopt) {
+        Q_EMIT tools_.editRequested(*removal);
+    } else if (!tools_.offer(&PointerTool::click, pointerOn(pane, event)) && !withAlt) {
+        if (tools_.tool() == Tool::Landmarks)
+            tools_.placeLandmark(geometry, last_);
+        else
+            selectPatch(pane, last_);
     }
 }
 
@@ -112,6 +139,7 @@ void PointerInput::selectPatch(std::size_t pane, QPointF position) {
     const std::size_t slide = isOnSecond ? second->slide : slide_;
     const SlidePoint point = samePlace(scene.slides, slide_,
                                        geometry.toScreen.inverse()(toScreenPoint(position)), slide);
+    Q_EMIT clicked(slide, point);
     if (const PatchGrid* grid = scene.gridOf(slide))
         if (const std::optional<std::size_t> patch = grid->patchAt(point))
             Q_EMIT nodeClicked(scene.patches->firstNode(slide) + *patch);
@@ -129,6 +157,9 @@ void PointerInput::doubleClick(const QMouseEvent& event) {
             toggleMaximised();
     } else if (meant == Drag::Drawing) {
         tools_.finish();
+    } else if (meant == Drag::Undecided &&
+               tools_.offer(&PointerTool::doubleClick, pointerOn(*pane, event))) {
+        return;
     } else if (meant == Drag::Undecided && tools_.tool() == Tool::Move) {
         navigator_.zoomAndTurn(state_.scene().panes[*pane].slide, 2, 0, at);
     } else {
@@ -150,6 +181,9 @@ Qt::CursorShape PointerInput::cursor() const {
         return Qt::OpenHandCursor;
     if (drag_ == Drag::Mixing || mixingHandle(state_, *pane).contains(*position_))
         return Qt::SplitHCursor;
+    for (const auto& tool : tools_.listening())
+        if (const auto shape = tool->cursor({state_.scene().geometryOf(*pane), *position_}))
+            return *shape;
     return tools_.tool() == Tool::Move ? Qt::ArrowCursor : Qt::CrossCursor;
 }
 

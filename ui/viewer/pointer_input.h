@@ -35,14 +35,16 @@ public:
     [[nodiscard]] Qt::CursorShape cursor() const;
 
 Q_SIGNALS:
+    void clicked(std::size_t slide, stainscope::SlidePoint point);
     void nodeClicked(std::size_t node);
     void mppRequested(std::size_t slide);
 
 private:
     /// A press is Undecided between a click and a pan until the pointer has moved.
-    enum class Drag { None, Undecided, Pan, Turn, Overview, Mixing, Drawing };
+    enum class Drag { None, Undecided, Pan, Turn, Overview, Mixing, Drawing, Taken };
 
     [[nodiscard]] Drag dragFor(const QMouseEvent& event, std::size_t pane) const;
+    [[nodiscard]] PanePointer pointerOn(std::size_t pane, const QMouseEvent& event) const;
     void follow(QPointF from, QPointF to);
     void click(const QMouseEvent& event, std::size_t pane);
     void selectPatch(std::size_t pane, QPointF position);
@@ -53,6 +55,8 @@ private:
     EditTools& tools_;
 
     Drag drag_ = Drag::None;
+    /// The tool that has a Taken drag.
+    std::shared_ptr<PointerTool> taker_;
     /// Whose pane the drag began in.
     std::size_t slide_ = 0;
     QPointF last_;

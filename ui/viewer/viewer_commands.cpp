@@ -180,7 +180,9 @@ void ViewerActions::addTools() {
                     text,
                     {key},
                     [this, which] { tools_.setShape(which); },
-                    [this, which] { return tools_.shape() == which; }});
+                    [this, which] { return tools_.shape() == which; },
+                    // Otherwise these keys draw annotations.
+                    [this] { return tools_.isDrawing(); }});
     };
     toolMenu_ << tool("moveTool", tr("&Move"), {Qt::Key_M}, Tool::Move)
               << tool("whatIfTool", tr("&What if: leave out a region"), {}, Tool::WhatIf)
@@ -188,9 +190,11 @@ void ViewerActions::addTools() {
               << tool("tissueOutTool", tr("Draw tissue &out"), {}, Tool::TissueOut)
               << tool("landmarkTool", tr("Repair alignment with &landmarks"), {Qt::Key_Period},
                       Tool::Landmarks)
-              << separator() << shape("polygon", tr("&Polygon"), Qt::Key_P, Shape::Polygon)
-              << shape("rectangle", tr("&Rectangle"), Qt::Key_R, Shape::Rectangle)
-              << shape("ellipse", tr("&Ellipse"), Qt::Key_O, Shape::Ellipse) << separator()
+              << submenu("regionShapeMenu", tr("Shape of the regio&n"),
+                         {shape("polygon", tr("&Polygon"), Qt::Key_P, Shape::Polygon),
+                          shape("rectangle", tr("&Rectangle"), Qt::Key_R, Shape::Rectangle),
+                          shape("ellipse", tr("&Ellipse"), Qt::Key_O, Shape::Ellipse)})
+              << separator()
               << add({.name = "setMpp",
                       .text = tr("&Set µm/px…"),
                       .run = [this] { Q_EMIT mppRequested(active()); },

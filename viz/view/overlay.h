@@ -6,7 +6,11 @@
 #include <QRectF>
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 
 class QPainter;
 
@@ -45,6 +49,12 @@ public:
 
     /// After every pane, and not clipped to any. Slides that are not shown are not in `panes`.
     virtual void paintAcross(QPainter& /*painter*/, std::span<const PaneGeometry> /*panes*/) const {
+    }
+
+    /// A copy for export, with its users' words passed through `scrub`. Null if it draws none.
+    [[nodiscard]] virtual std::shared_ptr<const Overlay>
+    scrubbed(const std::function<std::string(std::string_view)>& /*scrub*/) const {
+        return nullptr;
     }
 };
 

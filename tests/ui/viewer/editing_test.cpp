@@ -75,6 +75,7 @@ private Q_SLOTS:
         const auto at = [&](SlidePoint point) {
             return toQPoint(rig.pane(0).toScreen(point)).toPoint();
         };
+        rig.viewer.startWhatIfRegion();
         rig.press(Qt::Key_R);
         rig.drag({at({400, 800}), at({1200, 1200})});
         QCOMPARE(nodes, std::vector<std::size_t>({21, 22, 177, 187}));
