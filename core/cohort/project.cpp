@@ -63,7 +63,8 @@ json toJson(const Project& project) {
              {{"encoder", settings.encoder},
               {"patch_mpp", settings.patchMpp},
               {"min_tissue_share", settings.minTissueShare},
-              {"fallback_mpp", settings.fallbackMpp}}},
+              {"fallback_mpp", settings.fallbackMpp},
+              {"only_float32", settings.onlyFloat32}}},
             {"cases", cases}};
 }
 
@@ -84,7 +85,8 @@ Project fromJson(const json& stored, const fs::path& folder) {
     Project project{.folder = folder,
                     .settings = {.encoder = settings.at("encoder"),
                                  .patchMpp = settings.at("patch_mpp"),
-                                 .minTissueShare = settings.at("min_tissue_share")}};
+                                 .minTissueShare = settings.at("min_tissue_share"),
+                                 .onlyFloat32 = settings.value("only_float32", false)}};
     if (const json& mpp = settings.at("fallback_mpp"); !mpp.is_null())
         project.settings.fallbackMpp = mpp.get<double>();
     for (const json& entry : stored.at("cases"))

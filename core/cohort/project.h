@@ -38,6 +38,8 @@ struct ProjectSettings {
     double minTissueShare = 0.3;
     /// For slides that state no µm/px.
     std::optional<double> fallbackMpp;
+    /// Features that were computed with 16-bit numbers are neither made nor used.
+    bool onlyFloat32 = false;
 };
 
 /// What project.json holds. A plain value, so every job works on its own copy.

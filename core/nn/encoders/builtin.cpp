@@ -1,6 +1,6 @@
 #include "core/nn/encoders/builtin.h"
 
-#include <ATen/Parallel.h>
+#include "core/nn/encoders/each_patch.h"
 
 #include <algorithm>
 #include <array>
@@ -229,14 +229,12 @@ void describe(const std::uint8_t* rgb, Features features) {
 class BuiltinEncoder : public Encoder {
 public:
     [[nodiscard]] int width() const override { return featureCount; }
-    [[nodiscard]] int batchSize() const override { return 64; }
+    [[nodiscard]] int batchSize() const override { return 64 * workerCount(); }
 
-    std::vector<float> encode(std::span<const std::uint8_t> pixels) override {
-        const std::int64_t patches = std::ssize(pixels) / encoderPatchBytes;
-        std::vector<float> features(patches * featureCount);
-        at::parallel_for(0, patches, 8, [&](std::int64_t begin, std::int64_t end) {
-            for (auto i = begin; i < end; ++i)
-                describe(&pixels[i * encoderPatchBytes], Features(&features[i * featureCount]));
+    std::vector<float> encode(int patches, const PatchReader& read) override {
+        std::vector<float> features(static_cast<std::size_t>(patches) * featureCount);
+        forEachPatch(patches, read, [&](int, int patch, std::span<const std::uint8_t> pixels) {
+            describe(pixels.data(), Features(&features[patch * featureCount]));
         });
         return features;
     }

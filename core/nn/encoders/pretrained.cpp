@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/nn/encoders/backbones.h"
+#include "core/nn/encoders/each_patch.h"
 
 #include <ATen/ATen.h>
 #include <c10/core/InferenceMode.h>
@@ -36,8 +37,12 @@ public:
         return device_.is_cuda() ? 64 : width_ <= 384 ? 8 : 4;
     }
 
-    std::vector<float> encode(std::span<const std::uint8_t> pixels) override try {
-        return pixels.empty() ? std::vector<float>() : run(pixels);
+    std::vector<float> encode(int patches, const PatchReader& read) override try {
+        std::vector<std::uint8_t> batch(static_cast<std::size_t>(patches) * encoderPatchBytes);
+        forEachPatch(patches, read, [&](int, int patch, std::span<const std::uint8_t> pixels) {
+            std::ranges::copy(pixels, &batch[patch * pixels.size()]);
+        });
+        return batch.empty() ? std::vector<float>() : run(batch);
     } catch (const c10::OutOfMemoryError&) {
         throw Error("The GPU has too little memory for the encoder {}.", file_.string());
     }

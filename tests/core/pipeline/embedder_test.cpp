@@ -14,15 +14,20 @@ class CountingEncoder : public nn::Encoder {
 public:
     [[nodiscard]] int width() const override { return 1; }
     [[nodiscard]] int batchSize() const override { return 4; }
+    [[nodiscard]] nn::Precision precision() const override { return claimed; }
 
-    std::vector<float> encode(std::span<const std::uint8_t> pixels) override {
+    std::vector<float> encode(int patches, const PatchReader& read) override {
         std::vector<float> firstBytes;
-        for (std::size_t start = 0; start < pixels.size(); start += 3 * patchPixels * patchPixels)
-            firstBytes.push_back(pixels[start]);
+        std::vector<std::uint8_t> pixels(nn::encoderPatchBytes);
+        for (int patch = 0; patch < patches; ++patch) {
+            read(patch, pixels);
+            firstBytes.push_back(pixels[0]);
+        }
         patchesSeen += firstBytes.size();
         return firstBytes;
     }
 
+    nn::Precision claimed = nn::Precision::Float32;
     std::size_t patchesSeen = 0;
 };
 
