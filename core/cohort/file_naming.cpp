@@ -87,6 +87,11 @@ private:
         if (name.size() > folder.size() && separators.contains(name[folder.size()]) &&
             folded(name.substr(0, folder.size())) == folded(folder))
             return {folder, name.substr(folder.size() + 1)};
+        // As part of a stain's name, the ID would get into figures and models.
+        if (const std::size_t cut = name.size() - folder.size() - 1;
+            name.size() > folder.size() + 1 && separators.contains(name[cut]) &&
+            folded(name.substr(cut + 1)) == folded(folder))
+            return {folder, name.substr(0, cut)};
         if (const auto other = endingInCommonStain(name); other && !isCommonStain(name))
             askForPattern(std::format(R"({} may belong to patient "{}" or "{}".)", file.string(),
                                       folder, other->patient),

@@ -23,6 +23,15 @@ double titleHeight(const Chart& chart, double width) {
     return title.text.isEmpty() ? 0 : title.size(width).height() + chartGap;
 }
 
+Figure chartPanel(const Chart& chart, double width) {
+    const QRectF area(0, 0, width, preferredHeight(chart, width));
+    // Labels wrap and turn, up to a point.
+    const double narrowest = 0.75 * preferredWidth(chart);
+    return {.size = area.size(),
+            .paint = [=](QPainter& painter) { paintChart(painter, area, chart); },
+            .atWidth = [=](double wanted) { return chartPanel(chart, std::max(wanted, narrowest)); }};
+}
+
 } // namespace
 
 std::vector<ChartTarget> paintChart(QPainter& painter, const QRectF& area, const Chart& chart,
@@ -59,11 +68,8 @@ Figure chartGrid(const std::vector<Chart>& charts, int columns) {
     for (const Chart& chart : charts)
         width = std::max(width, preferredWidth(chart));
     std::vector<Figure> panels;
-    for (const Chart& chart : charts) {
-        const QRectF area(0, 0, width, preferredHeight(chart, width));
-        panels.push_back(
-            {area.size(), [=](QPainter& painter) { paintChart(painter, area, chart); }});
-    }
+    for (const Chart& chart : charts)
+        panels.push_back(chartPanel(chart, width));
     return figureGrid(std::move(panels), columns);
 }
 

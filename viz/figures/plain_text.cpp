@@ -12,13 +12,8 @@ namespace {
 constexpr int smallestPixelSize = 5;
 
 QSizeF layOut(QTextLayout& layout, const PlainText& text, double width, QTextOption option) {
-    QFont font;
-    font.setPixelSize(text.pixelSize);
-    font.setBold(text.bold);
-    // Unhinted text has the same proportions at every resolution.
-    font.setHintingPreference(QFont::PreferNoHinting);
     option.setUseDesignMetrics(true);
-    layout.setFont(font);
+    layout.setFont(text.font());
     layout.setTextOption(option);
     layout.setText(QString(text.text).replace('\n', QChar::LineSeparator));
 
@@ -35,6 +30,32 @@ QSizeF layOut(QTextLayout& layout, const PlainText& text, double width, QTextOpt
 }
 
 } // namespace
+
+QFont PlainText::font() const {
+    QFont font;
+    font.setPixelSize(pixelSize);
+    font.setBold(bold);
+    // Unhinted text has the same proportions at every resolution.
+    font.setHintingPreference(QFont::PreferNoHinting);
+    return font;
+}
+
+QStringList PlainText::lines(double width) const {
+    QTextOption option;
+    option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    QStringList all;
+    for (const QString& paragraph : text.split('\n')) {
+        QTextLayout layout;
+        layOut(layout, {paragraph.simplified(), pixelSize, bold}, width, option);
+        // By itself, a line that starts with a Latin word would be read from the left.
+        const QString direction = paragraph.isRightToLeft() ? "\u200f" : "";
+        for (int i = 0; i < layout.lineCount(); ++i) {
+            const QTextLine line = layout.lineAt(i);
+            all << direction + layout.text().mid(line.textStart(), line.textLength()).trimmed();
+        }
+    }
+    return all;
+}
 
 QSizeF PlainText::size(double width) const {
     if (text.isEmpty())

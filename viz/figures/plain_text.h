@@ -1,7 +1,8 @@
 #pragma once
 
+#include <QFont>
 #include <QRectF>
-#include <QString>
+#include <QStringList>
 
 class QPainter;
 
@@ -14,6 +15,10 @@ struct PlainText {
     QString text;
     int pixelSize = 12;
     bool bold = false;
+
+    [[nodiscard]] QFont font() const;
+    /// As it wraps at `width`, for text that may run over several pages.
+    [[nodiscard]] QStringList lines(double width) const;
 
     /// Nothing for empty text.
     [[nodiscard]] QSizeF size(double width = anyWidth) const;

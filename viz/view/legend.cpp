@@ -79,6 +79,7 @@ void paintLegend(QPainter& painter, const QRectF& area, const Heatmap& heatmap,
     }
     line.write(heatmap.title, colours.text, true);
     line.skip(margin);
+    line.makeRoom(barWidth + (heatmap.isSigned ? 180 : 100));
     line.write(heatmap.isSigned ? QObject::tr("against %1").arg(rawText(-largest, heatmap))
                                 : rawText(heatmap.lowest, heatmap),
                colours.text);

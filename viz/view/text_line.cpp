@@ -16,11 +16,24 @@ QFont captionFont(QFont base, bool isBold) {
     return base;
 }
 
+TextLine::TextLine(QPainter& painter, const QRectF& area)
+    : painter_(painter), area_(area), rest_(area) {
+    if (area.height() >= 2 * rowHeight)
+        rest_.setHeight(rowHeight);
+}
+
+void TextLine::makeRoom(double width) {
+    if (width > room() && rest_.left() > area_.left() &&
+        rest_.bottom() + rowHeight <= area_.bottom())
+        rest_ = {area_.left(), rest_.bottom(), area_.width(), rowHeight};
+}
+
 double TextLine::widthOf(const QString& text, bool isBold) const {
     return QFontMetricsF(captionFont(painter_.font(), isBold)).horizontalAdvance(text);
 }
 
 void TextLine::write(const QString& text, const QColor& colour, bool isBold) {
+    makeRoom(widthOf(text, isBold));
     if (text.isEmpty() || room() <= 0)
         return;
     painter_.setFont(captionFont(painter_.font(), isBold));
@@ -39,6 +52,8 @@ QRectF TextLine::take(double width, double height) {
 }
 
 void TextLine::swatch(const QColor& colour, const QColor& lines) {
+    constexpr double withItsName = 140;
+    makeRoom(withItsName);
     const QRectF box = take(12, 12);
     painter_.fillRect(box, colour);
     if (!lines.isValid() || box.isEmpty())

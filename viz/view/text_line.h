@@ -12,10 +12,16 @@ namespace stainscope {
 /// `base` at the size of captions and legends, which is the same on every device.
 QFont captionFont(QFont base, bool isBold = false);
 
-/// Fills one line from the left with plain text and swatches, cutting short what does not fit.
+/// Fills one line from the left with plain text and swatches, cutting short what does not fit. An
+/// area with room for several rows takes that on the next.
 class TextLine {
 public:
-    TextLine(QPainter& painter, const QRectF& area) : painter_(painter), rest_(area) {}
+    static constexpr double rowHeight = 20;
+
+    TextLine(QPainter& painter, const QRectF& area);
+
+    /// Starts a new row, if there is one, unless `width` fits on this.
+    void makeRoom(double width);
 
     void write(const QString& text, const QColor& colour, bool isBold = false);
     /// The room for something `width` by `height`. Empty if the line is full.
@@ -29,6 +35,7 @@ public:
 
 private:
     QPainter& painter_;
+    QRectF area_;
     QRectF rest_;
 };
 

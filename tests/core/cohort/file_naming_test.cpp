@@ -33,6 +33,7 @@ private Q_SLOTS:
         add("2026/P1/CD3_2.svs", "P1|CD3");
         add("Smith/Smith-CD3.svs", "Smith|CD3");
         add("P16/P16.svs", "P16|H&E");
+        add("Smith/CD3_Smith.svs", "Smith|CD3");
         add("batch/cd3-007-b.svs", "007-b|CD3", "{stain}-{patient}");
         add("007/scan_HE.svs", "007|H&E", "{patient}/*_{stain}.svs");
         add("007_CD3_2024_01.svs", "007|CD3", "{patient}_{stain}_*");
