@@ -39,6 +39,8 @@ void checkLayer(LayerChoice layer, std::size_t layerCount) {
 std::string nameOf(HeatmapChoice choice) {
     if (choice.kind == HeatmapChoice::Kind::Layer)
         return std::format("layer-{}", choice.layer + 1);
+    if (choice.kind == HeatmapChoice::Kind::Dimmed)
+        return "dimmed";
     return choice.kind == HeatmapChoice::Kind::Cumulative ? "cumulative" : "contribution";
 }
 

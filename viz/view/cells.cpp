@@ -26,6 +26,11 @@ void layOver(std::span<const QRgb> colours, QRgb* pixels) {
 
 } // namespace
 
+void Cells::codesIn(std::span<const PixelRun> band, std::uint8_t* codes) const {
+    for (std::size_t line = 0; line < band.size(); ++line)
+        codesAlong(band[line], codes + line * PixelMesh::largestBlock);
+}
+
 RasterCells::RasterCells(QImage codes, const SlideRect& area)
     : codes_(std::move(codes)), area_(area) {}
 
@@ -147,17 +152,29 @@ void tintCells(QImage& picture, const PixelMesh& mesh, const Cells& cells, const
     const int period = 8 * lineWidth;
     auto* pixels = reinterpret_cast<QRgb*>(picture.bits());
     const std::size_t width = picture.width();
-    std::array<std::uint8_t, PixelMesh::largestBlock> codes{};
+    constexpr std::size_t bandHeight = PixelMesh::largestBlock / 2;
+    std::vector<PixelRun> band;
+    std::array<std::uint8_t, bandHeight * PixelMesh::largestBlock> bandCodes{};
     std::array<QRgb, PixelMesh::largestBlock> colours{};
+    const auto tintBand = [&] {
+        cells.codesIn(band, bandCodes.data());
+        const std::uint8_t* codes = bandCodes.data();
+        for (const PixelRun& run : band) {
+            const int count = run.count;
+            for (int i = 0; i < count; ++i)
+                colours[i] = tints.plain[codes[i]];
+            for (int line = -((run.x + run.y) % period); line < count; line += period)
+                for (int i = std::max(line, 0); i < std::min(line + lineWidth, count); ++i)
+                    colours[i] = tints.onLines[codes[i]];
+            layOver(std::span(colours).first(count), pixels + run.y * width + run.x);
+            codes += PixelMesh::largestBlock;
+        }
+        band.clear();
+    };
     mesh.forEachRun([&](const PixelRun& run) {
-        const int count = run.count;
-        cells.codesAlong(run, codes.data());
-        for (int i = 0; i < count; ++i)
-            colours[i] = tints.plain[codes[i]];
-        for (int line = -((run.x + run.y) % period); line < count; line += period)
-            for (int i = std::max(line, 0); i < std::min(line + lineWidth, count); ++i)
-                colours[i] = tints.onLines[codes[i]];
-        layOver(std::span(colours).first(count), pixels + run.y * width + run.x);
+        band.push_back(run);
+        if (band.size() == bandHeight || run.y == picture.height() - 1)
+            tintBand();
     });
 }
 

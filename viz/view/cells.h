@@ -21,6 +21,10 @@ public:
 
     /// Writes the code under each pixel of the run, or 0 where there is no cell.
     virtual void codesAlong(const PixelRun& run, std::uint8_t* codes) const = 0;
+
+    /// The same for runs of one length that lie one below the other. Their codes start
+    /// PixelMesh::largestBlock apart.
+    virtual void codesIn(std::span<const PixelRun> band, std::uint8_t* codes) const;
 };
 
 /// A cell for each pixel of a Grayscale8 image that is stretched over `area`.
@@ -75,7 +79,7 @@ struct Tints {
     void hatch(int code, QColor colour, double opacity);
 };
 
-/// `picture` is RGB32, of the mesh's size.
+/// `picture` is RGB32 or premultiplied, of the mesh's size.
 void tintCells(QImage& picture, const PixelMesh& mesh, const Cells& cells, const Tints& tints,
                double pixelsPerPoint);
 

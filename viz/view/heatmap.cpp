@@ -1,6 +1,6 @@
 #include "viz/view/heatmap.h"
 
-#include "viz/view/cells.h"
+#include "viz/nuclei/nucleus_cells.h"
 #include "viz/view/colours.h"
 
 #include <QObject>
@@ -22,11 +22,11 @@ constexpr int firstCode = 2;
 constexpr int codeSteps = 252;
 
 std::span<const float> valuesOf(const Explanation& explanation, HeatmapChoice choice) {
-    if (choice.kind == Kind::Cumulative)
+    if (choice.kind == Kind::Cumulative || (choice.kind == Kind::Dimmed && explanation.ofNuclei))
         return explanation.attention;
     if (choice.kind == Kind::Contribution)
         return explanation.contribution;
-    if (choice.layer < explanation.layers.size())
+    if (choice.kind == Kind::Layer && choice.layer < explanation.layers.size())
         return explanation.layers[choice.layer].score;
     return {};
 }
@@ -52,6 +52,33 @@ std::uint8_t codeOf(const Heatmap& heatmap, float raw) {
     return firstCode + qRound((heatmap.isSigned ? (scaled + 1) / 2 : scaled) * codeSteps);
 }
 
+std::shared_ptr<const Cells> cellsOf(const PatchGrid& grid, std::span<const std::uint8_t> codes,
+                                     bool ofNuclei, bool isDimming) {
+    if (codes.empty() || grid.side <= 0)
+        return nullptr;
+    if (!ofNuclei)
+        return std::make_shared<PatchCells>(grid, codes);
+    // A nucleus's patch is about twice as wide as the nucleus.
+    const double half = grid.side / 2;
+    return std::make_shared<NucleusCells>(
+        grid.corners, SlidePoint{half, half}, codes,
+        NucleusCells::Look{.shape = isDimming ? NucleusCells::Shape::Square
+                                              : NucleusCells::Shape::Disc,
+                           .nucleusRadius = half / 2,
+                           .markRadius = isDimming ? half : half / 2});
+}
+
+Tints dimmingTints(const HeatmapStyle& style) {
+    // The opacity that suits colours would leave the tissue far too bright.
+    const double darkest = 1 - std::pow(1 - style.opacity, 4);
+    Tints tints;
+    for (int code = 0; code <= firstCode + codeSteps; ++code) {
+        const double weight = std::max(0., static_cast<double>(code - firstCode) / codeSteps);
+        tints.set(code, Qt::black, darkest * (weight >= style.threshold ? 1 - weight : 1));
+    }
+    return tints;
+}
+
 } // namespace
 
 double Heatmap::scaled(double raw) const {
@@ -64,10 +91,14 @@ double Heatmap::scaled(double raw) const {
 }
 
 QColor Heatmap::colourOf(double scaledValue) const {
+    if (isDimming)
+        return QColor::fromHsvF(0, 0, static_cast<float>(scaledValue));
     return isSigned ? divergingColour(scaledValue) : sequentialColour(scaledValue);
 }
 
 Tints Heatmap::tints(const HeatmapStyle& style) const {
+    if (isDimming)
+        return dimmingTints(style);
     Tints result;
     for (int step = 0; step <= codeSteps; ++step) {
         const double share = static_cast<double>(step) / codeSteps;
@@ -83,7 +114,7 @@ Tints Heatmap::tints(const HeatmapStyle& style) const {
 }
 
 std::vector<HeatmapChoice> heatmapChoices(const Explanation& explanation) {
-    std::vector<HeatmapChoice> choices{{Kind::Cumulative}};
+    std::vector<HeatmapChoice> choices{{Kind::Cumulative}, {Kind::Dimmed}};
     for (std::size_t layer = 0; layer < explanation.layers.size(); ++layer)
         choices.push_back({Kind::Layer, layer});
     choices.push_back({Kind::Contribution});
@@ -94,6 +125,10 @@ std::vector<HeatmapChoice> heatmapChoices(const Explanation& explanation) {
 QString heatmapTitle(const Explanation& explanation, HeatmapChoice choice) {
     if (choice.kind == Kind::Layer)
         return QObject::tr("Attention, layer %1").arg(choice.layer + 1);
+    if (choice.kind == Kind::Dimmed)
+        return QObject::tr("Nuclei dimmed by attention");
+    if (choice.kind == Kind::Cumulative && explanation.ofNuclei)
+        return QObject::tr("Attention on nuclei");
     if (choice.kind == Kind::Cumulative)
         return explanation.layers.empty() ? QObject::tr("Attention")
                                           : QObject::tr("Attention, all layers");
@@ -114,7 +149,8 @@ std::shared_ptr<const Heatmap> makeHeatmap(const Explanation& explanation,
                     .lowest = lowest,
                     .highest = highest,
                     .isSigned = choice.kind == Kind::Contribution,
-                    .isFlat = isFlatMap(explanation, choice)};
+                    .isFlat = isFlatMap(explanation, choice),
+ .isDimming = choice.kind == Kind::Dimmed};
 
     std::vector<std::uint8_t> codes;
     for (const float raw : values)
@@ -124,9 +160,7 @@ std::shared_ptr<const Heatmap> makeHeatmap(const Explanation& explanation,
     std::span<const std::uint8_t> rest = codes;
     for (const PatchGrid& grid : patches.grids) {
         const std::size_t count = grid.corners.size();
-        heatmap.cells.push_back(count > 0 && grid.side > 0
-                                    ? std::make_shared<PatchCells>(grid, rest.first(count))
-                                    : nullptr);
+        heatmap.cells.push_back(cellsOf(grid, rest.first(count), explanation.ofNuclei, heatmap.isDimming));
         rest = rest.subspan(count);
     }
     return std::make_shared<const Heatmap>(std::move(heatmap));

@@ -13,11 +13,12 @@
 
 namespace stainscope {
 
-class PatchCells;
+class Cells;
 struct Tints;
 
 struct HeatmapChoice {
-    enum class Kind { Cumulative, Layer, Contribution };
+    /// Dimmed is for nuclei: their attention as the brightness of their patches, on black.
+    enum class Kind { Cumulative, Layer, Contribution, Dimmed };
 
     Kind kind = Kind::Cumulative;
     /// From 0, for Kind::Layer.
@@ -35,7 +36,7 @@ struct HeatmapStyle {
     friend bool operator==(const HeatmapStyle&, const HeatmapStyle&) = default;
 };
 
-/// One value for each patch of a case, on one scale for all its stains.
+/// One value for each patch or nucleus of a case, on one scale for all its stains.
 struct Heatmap {
     QString title;
     /// Raw, by node. NaN where pooling dropped the patch, which is hatched in grey.
@@ -48,8 +49,10 @@ struct Heatmap {
     bool isSigned = false;
     /// The raw values hardly differ, so scaling them exaggerates. The legend says so.
     bool isFlat = false;
+    /// Darkens the tissue by its value, and does not colour it.
+    bool isDimming = false;
     /// For drawing, by slide. Null for a slide without patches.
-    std::vector<std::shared_ptr<const PatchCells>> cells;
+    std::vector<std::shared_ptr<const Cells>> cells;
 
     /// From 0 to 1, or for a signed map from -1 to 1.
     [[nodiscard]] double scaled(double raw) const;
