@@ -14,7 +14,7 @@ namespace stainscope {
 class AnalysisRunner::SharedAnalyser {
 public:
     explicit SharedAnalyser(const Document& document)
-        : project_(document.sharedProject()), model_(document.modelName()),
+        : project_(document.sharedProject()), model_(document.chosenModelName()),
           runtime_(document.runtime()) {}
 
     auto use(const auto& work) {
@@ -71,7 +71,7 @@ AnalysisRunner::AnalysisRunner(Document& document, QObject* parent)
     });
     connect(&document, &Document::runtimeChanged, this, &AnalysisRunner::reset);
     connect(&document, &Document::modelChanged, this, [this] {
-        if (modelName_ != document_.modelName())
+        if (modelName_ != document_.chosenModelName())
             reset();
     });
     // An edit may have mended what the case failed for.
@@ -103,7 +103,7 @@ void AnalysisRunner::explainShownCase() {
 }
 
 void AnalysisRunner::reset() {
-    modelName_ = document_.modelName();
+    modelName_ = document_.chosenModelName();
     analyser_ = std::make_shared<SharedAnalyser>(document_);
     whatIfAnalyser_ = std::make_shared<SharedAnalyser>(document_);
     for (const auto& [id, entry] : entries_) {

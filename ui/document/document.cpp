@@ -1,5 +1,7 @@
 #include "ui/document/document.h"
 
+#include "ui/document/reading_desk.h"
+
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -25,7 +27,10 @@ private:
     SlideEdits after_;
 };
 
-Document::Document(JobQueue& jobs, QObject* parent) : QObject(parent), jobs_(jobs) {}
+Document::Document(JobQueue& jobs, QObject* parent)
+    : QObject(parent), jobs_(jobs), desk_(new ReadingDesk(jobs, this)) {
+    connect(desk_, &ReadingDesk::sightChanged, this, &Document::followDesk);
+}
 
 void Document::setRuntime(Runtime runtime) {
     runtime_ = std::move(runtime);
@@ -35,10 +40,13 @@ void Document::setRuntime(Runtime runtime) {
 void Document::open(Project project, const std::string& caseId, const std::string& modelName) {
     jobs_.cancelAll();
     undoStack_.clear();
+    setExportNaming(Naming::Pseudonyms);
     showCase({});
     modelNames_.clear();
     chooseModel({});
-    project_ = std::make_shared<Project>(std::move(project));
+    whole_.project = std::make_shared<Project>(std::move(project));
+    desk_->open(whole_.project);
+    screenProject();
     Q_EMIT projectOpened();
     Q_EMIT projectChanged();
     if (project_->cases.empty())
@@ -83,7 +91,10 @@ void Document::setProject(Project project) {
     const bool keepsCase = ids.contains(caseId_);
     if (!keepsCase)
         showCase({});
-    project_ = std::make_shared<Project>(std::move(project));
+    whole_.project = std::make_shared<Project>(std::move(project));
+    desk_->open(whole_.project);
+    screenProject();
+    screenModelCard();
     Q_EMIT projectChanged();
     refreshVerdicts();
     if (keepsCase)
@@ -92,16 +103,23 @@ void Document::setProject(Project project) {
         showCase(project_->cases.front().id);
 }
 
+void Document::setExportNaming(Naming naming) {
+    if (std::exchange(exportNaming_, naming) != naming)
+        Q_EMIT exportNamingChanged();
+}
+
 void Document::showCase(const std::string& id) {
     if (id == caseId_)
         return;
-    caseId_ = id;
+    const bool wasHidden = isHidden(std::exchange(caseId_, id));
     analysisJob_.cancel();
     setAnalysis(nullptr);
     slides_ = {};
     loadCase();
     Q_EMIT caseChanged();
     Q_EMIT slidesChanged();
+    if (wasHidden != isHidden(caseId_))
+        Q_EMIT modelChanged();
 }
 
 void Document::editSlide(std::size_t slide, SlideEdits edits, const QString& undoText) {
@@ -134,6 +152,7 @@ void Document::saveEdits(const std::string& caseId, const std::string& fingerpri
         if (slide.fingerprint == fingerprint)
             slide.edits = edits;
     }
+    Q_EMIT slideEdited();
     Q_EMIT slidesChanged();
 }
 
@@ -184,8 +203,9 @@ void Document::refreshModels(const std::string& preferred) {
 
 void Document::chooseModel(const std::string& name) {
     modelName_ = name;
-    modelCard_ = nullptr;
+    whole_.modelCard = modelCard_ = nullptr;
     modelCardJob_.cancel();
+    whole_.verdicts.clear();
     verdicts_.clear();
     setAnalysis(nullptr);
     if (!name.empty()) {
@@ -193,7 +213,8 @@ void Document::chooseModel(const std::string& name) {
             Lane::Read, {}, this,
             [project = project_, name](const Progress&) { return loadModelCard(*project, name); },
             [this](ModelCard card) {
-                modelCard_ = std::make_shared<ModelCard>(std::move(card));
+                whole_.modelCard = std::make_shared<ModelCard>(std::move(card));
+                screenModelCard();
                 Q_EMIT modelChanged();
             });
     }
@@ -213,14 +234,15 @@ void Document::refreshVerdicts() {
             return cachedVerdicts(*project, model);
         },
         [this](std::map<std::string, Verdict> verdicts) {
-            verdicts_ = std::move(verdicts);
+            whole_.verdicts = std::move(verdicts);
+            screenVerdicts();
             Q_EMIT verdictsChanged();
         });
 }
 
 void Document::refreshAnalysis() {
     analysisJob_.cancel();
-    if (modelName_.empty() || slides_.slides.empty() || unsavedEdits_ > 0)
+    if (caseModelName().empty() || slides_.slides.empty() || unsavedEdits_ > 0)
         return;
     analysisJob_ = jobs_.start(
         Lane::Read, {}, this,
@@ -239,6 +261,8 @@ void Document::setAnalysis(std::shared_ptr<const Analysis> analysis) {
     selectNode(std::nullopt);
     highlightStains(std::nullopt);
     analysis_ = std::move(analysis);
+    if (analysis_)
+        noteModelShown({caseId_});
     if (analysis_ && fold_ >= std::ssize(analysis_->explanation.folds))
         fold_ = 0;
     if (analysis_ && layer_ >= std::ssize(analysis_->explanation.layers))

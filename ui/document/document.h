@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/cohort/model_store.h"
+#include "core/cohort/naming.h"
 #include "core/pipeline/analysis.h"
 #include "ui/jobs/job_queue.h"
 
@@ -11,10 +12,13 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace stainscope {
+
+class ReadingDesk;
 
 /// Two indices into Explanation::stains.
 struct StainPair {
@@ -26,6 +30,9 @@ struct StainPair {
 
 /// The open project, and what the user is looking at. It lives as long as the window. Views read
 /// it, change it and follow its signals, and never talk to each other. No member waits for a file.
+///
+/// Blind reading is enforced here: a hidden case has no label, verdict or analysis, and no model is
+/// named for work that would show them.
 class Document : public QObject {
     Q_OBJECT
 
@@ -39,6 +46,7 @@ public:
     void setRuntime(Runtime runtime);
 
     [[nodiscard]] bool hasProject() const { return !project_->folder.empty(); }
+    /// A hidden case lacks its label and columns here, so never save this in place of the project.
     [[nodiscard]] const Project& project() const { return *project_; }
     /// The same, for a job to capture without copying every case.
     [[nodiscard]] std::shared_ptr<const Project> sharedProject() const { return project_; }
@@ -50,6 +58,10 @@ public:
                        const std::function<void()>& onSaved = {},
                        const JobQueue::OnFailure& onFailure = {});
 
+    /// How exports name cases. Every project starts with pseudonyms.
+    [[nodiscard]] Naming exportNaming() const { return exportNaming_; }
+    void setExportNaming(Naming naming);
+
     /// Empty if none is shown.
     [[nodiscard]] const std::string& caseId() const { return caseId_; }
     /// Empty until the case has opened.
@@ -59,9 +71,13 @@ public:
     void editSlide(std::size_t slide, SlideEdits edits, const QString& undoText);
 
     [[nodiscard]] const std::vector<std::string>& modelNames() const { return modelNames_; }
-    /// Empty if the project has no model.
-    [[nodiscard]] const std::string& modelName() const { return modelName_; }
-    /// Null until it has been read.
+    /// For work on the cohort. Empty if the project has no model, or while any case is hidden.
+    [[nodiscard]] const std::string& modelName() const;
+    /// For work on the shown case alone. Empty likewise, but only while that case is hidden.
+    [[nodiscard]] const std::string& caseModelName() const;
+    /// Even while hidden: only for work whose results are shown through verdicts() and analysis().
+    [[nodiscard]] const std::string& chosenModelName() const { return modelName_; }
+    /// Null until it has been read. While any case is hidden, it lacks its cohort and evaluation.
     [[nodiscard]] std::shared_ptr<const ModelCard> modelCard() const { return modelCard_; }
     void chooseModel(const std::string& name);
     /// After a model was added: lists the models again, and chooses `preferred` if it is there.
@@ -93,15 +109,30 @@ public:
     [[nodiscard]] std::optional<StainPair> highlightedStains() const { return highlightedStains_; }
     void highlightStains(std::optional<StainPair> stains);
 
+    [[nodiscard]] ReadingDesk& desk() const { return *desk_; }
+    /// The cases that the reader, reading blind, has not committed on.
+    [[nodiscard]] bool isHidden(const std::string& caseId) const;
+    [[nodiscard]] bool hidesAnyCase() const { return !hiddenCases_.empty(); }
+    /// Call it on showing or exporting a model's answers that came by another way than verdicts()
+    /// and analysis(), so that later readings of those cases do not count as blind.
+    void noteModelShown(const std::vector<std::string>& caseIds);
+    /// The model's classes and the project's labels, each once, even those of hidden cases.
+    [[nodiscard]] std::vector<std::string> classNames() const;
+
 Q_SIGNALS:
     void runtimeChanged();
     /// Another project, or none. projectChanged() follows.
     void projectOpened();
     void projectChanged();
+    void exportNamingChanged();
     void caseChanged();
     /// Cleared, opened, edited or prepared.
     void slidesChanged();
-    /// The list, the choice or its card.
+    /// A slide's scale, tissue or landmarks, also by undo. The undo stack holds other steps too.
+    void slideEdited();
+    /// Cases were hidden or revealed, which changes their labels in project().
+    void hiddenCasesChanged();
+    /// The list, the choice, its card, or whether it is hidden.
     void modelChanged();
     void verdictsChanged();
     /// The selected node, fold, layer and highlight already fit the new analysis.
@@ -124,10 +155,28 @@ private:
     void setSlides(CaseSlides slides);
     void setAnalysis(std::shared_ptr<const Analysis> analysis);
 
+    // In document_blinding.cpp.
+    void followDesk();
+    /// Each sets what views see from the member of `whole_` that it is named after.
+    void screenProject();
+    void screenModelCard();
+    void screenVerdicts();
+
+    /// With nothing hidden.
+    struct Whole {
+        std::shared_ptr<const Project> project = std::make_shared<Project>();
+        std::shared_ptr<const ModelCard> modelCard;
+        std::map<std::string, Verdict> verdicts;
+    };
+
     JobQueue& jobs_;
     QUndoStack undoStack_;
     Runtime runtime_;
-    std::shared_ptr<const Project> project_ = std::make_shared<Project>();
+    ReadingDesk* desk_;
+    Whole whole_;
+    std::set<std::string> hiddenCases_;
+    std::shared_ptr<const Project> project_ = whole_.project;
+    Naming exportNaming_ = Naming::Pseudonyms;
 
     std::string caseId_;
     CaseSlides slides_;

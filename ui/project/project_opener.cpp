@@ -16,8 +16,8 @@ namespace stainscope {
 ProjectOpener::ProjectOpener(Document& document, Preferences& preferences, QWidget* window)
     : QObject(window), document_(document), preferences_(preferences), window_(window) {
     connect(&document, &Document::modelChanged, this, [this] {
-        if (!document_.modelName().empty())
-            preferences_.setLastModel(document_.project().folder, document_.modelName());
+        if (!document_.chosenModelName().empty())
+            preferences_.setLastModel(document_.project().folder, document_.chosenModelName());
     });
 }
 
@@ -142,9 +142,10 @@ void ProjectOpener::askToSaveAs() {
 
 void ProjectOpener::saveAs(const std::filesystem::path& folder) {
     const QString title = tr("Copying the project");
-    preferences_.setLastModel(folder, document_.modelName());
-    const auto copy = [project = document_.sharedProject(), folder](const Progress& progress) {
-        return OpenedProject{.project = copyProject(*project, folder, progress)};
+    preferences_.setLastModel(folder, document_.chosenModelName());
+    // From disk, because the document's project lacks the labels that blind reading hides.
+    const auto copy = [from = document_.project().folder, folder](const Progress& progress) {
+        return OpenedProject{.project = copyProject(loadProject(from), folder, progress)};
     };
     // In this lane it waits for cancelled work, which may still be writing.
     start(title, copy, document_.caseId(), toQString(folder), Lane::Inference);
