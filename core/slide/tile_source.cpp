@@ -77,9 +77,10 @@ std::vector<TileLevel> levelsOf(const SlideInfo& info) {
 
 } // namespace
 
-TileSource::TileSource(std::shared_ptr<const Slide> slide, std::shared_ptr<TileCache> cache)
+TileSource::TileSource(std::shared_ptr<const Slide> slide, std::shared_ptr<TileCache> cache,
+                       TileColours colours)
     : slide_(std::move(slide)), cache_(std::move(cache)), owner_(cache_->newOwner()),
-      levels_(levelsOf(slide_->info())) {}
+      levels_(levelsOf(slide_->info())), colours_(colours) {}
 
 int TileSource::levelFor(double slidePixelsPerPixel) const {
     // Enlarging a little does not show, and saves a third of the tiles.
@@ -116,7 +117,8 @@ std::size_t TileSource::damagedTileCount() const {
 }
 
 QImage TileSource::read(TileKey key, int storedLevel) {
-    std::call_once(colourOnce_, [this] { colour_ = DisplayColour(slide_->info().iccProfile); });
+    if (colours_ == TileColours::ForDisplay)
+        std::call_once(colourOnce_, [this] { colour_ = DisplayColour(slide_->info().iccProfile); });
     try {
         return colour_.toSrgb(slide_->read(
             storedLevel, {key.column * tileSide, key.row * tileSide, tileSide, tileSide}));

@@ -23,11 +23,15 @@ struct TileLevel {
     std::optional<int> stored;
 };
 
+/// Whether the slide's colour profile is applied. Stains are separated without it.
+enum class TileColours { ForDisplay, AsStored };
+
 /// A slide as equal tiles for display, on levels about a factor of two apart whatever levels the
 /// file has. Safe on any thread.
 class TileSource {
 public:
-    TileSource(std::shared_ptr<const Slide> slide, std::shared_ptr<TileCache> cache);
+    TileSource(std::shared_ptr<const Slide> slide, std::shared_ptr<TileCache> cache,
+               TileColours colours = TileColours::ForDisplay);
 
     /// Finest first, down to a level that is at most a tile wide and high.
     [[nodiscard]] const std::vector<TileLevel>& levels() const { return levels_; }
@@ -54,6 +58,7 @@ private:
     std::uint64_t owner_;
     std::vector<TileLevel> levels_;
 
+    TileColours colours_;
     /// Made on the first read, which is not on the window's thread.
     DisplayColour colour_;
     std::once_flag colourOnce_;
