@@ -114,13 +114,31 @@ struct MatrixChart {
     QList<QPoint> marked;
 };
 
-using Chart = std::variant<BarChart, LineChart, BoxChart, MatrixChart>;
+/// Clouds of points. Those of different groups are drawn in turn, so that none buries the others.
+struct ScatterChart {
+    struct Group {
+        QString name;
+        QColor colour;
+        QList<QPointF> points;
+        /// For the legend, after the name: a correlation, say.
+        QString note;
+    };
+
+    QString title;
+    ChartAxis x;
+    ChartAxis y;
+    std::vector<Group> groups;
+    /// A point to ring, as (index, group).
+    std::optional<QPoint> marked;
+};
+
+using Chart = std::variant<BarChart, LineChart, BoxChart, MatrixChart, ScatterChart>;
 
 /// A part of a chart that the user pointed at.
 struct ChartHit {
-    /// The line, the box's group or the cell's row; 0 for a bar.
+    /// The line, the group or the cell's row; 0 for a bar.
     int series = 0;
-    /// The bar, the point on the line, the box's category or the cell's column.
+    /// The bar, the point, the box's category or the cell's column.
     int index = 0;
     /// The sample's ID, if it was a box's point.
     QString id = {};

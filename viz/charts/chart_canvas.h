@@ -60,13 +60,16 @@ void paintBody(ChartCanvas& canvas, const BarChart& chart);
 void paintBody(ChartCanvas& canvas, const LineChart& chart);
 void paintBody(ChartCanvas& canvas, const BoxChart& chart);
 void paintBody(ChartCanvas& canvas, const MatrixChart& chart);
+void paintBody(ChartCanvas& canvas, const ScatterChart& chart);
 double bodyWidth(const BarChart& chart);
 double bodyWidth(const LineChart& chart);
 double bodyWidth(const BoxChart& chart);
 double bodyWidth(const MatrixChart& chart);
+double bodyWidth(const ScatterChart& chart);
 double bodyHeight(const BarChart& chart, double width);
 double bodyHeight(const LineChart& chart, double width);
 double bodyHeight(const BoxChart& chart, double width);
 double bodyHeight(const MatrixChart& chart, double width);
+double bodyHeight(const ScatterChart& chart, double width);
 
 } // namespace stainscope

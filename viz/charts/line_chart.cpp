@@ -85,29 +85,12 @@ void paintBody(ChartCanvas& canvas, const LineChart& chart) {
     }
 
     canvas.addLegend(legendOf(chart));
-    canvas.take(Qt::TopEdge, textHeight() / 2);
-    const QRectF xTitle = canvas.takeTitle(Qt::BottomEdge, chart.x.title);
-    canvas.take(Qt::BottomEdge, textHeight(), chartGap);
-    const QRectF yTitle = canvas.takeTitle(Qt::LeftEdge, chart.y.title);
-    const auto y = AxisScale::fit(chart.y, ys.padded(0.05), canvas.free.height() / 34);
-    canvas.take(Qt::LeftEdge, y.widestLabel(), chartGap + 1);
-    const double room =
-        chart.diagonal ? std::min(canvas.free.width(), canvas.free.height()) : canvas.free.width();
-    const auto x = AxisScale::fit(chart.x, xs, room / (chart.diagonal ? 34 : 45));
-    canvas.take(Qt::RightEdge, x.widestLabel() / 2);
-
-    SeriesPlot plot{canvas.free, x, y, Qt::Horizontal | Qt::Vertical};
-    if (chart.diagonal)
-        plot.area.setSize(QSizeF(1, 1).scaled(plot.area.size(), Qt::KeepAspectRatio));
-    canvas.paintTicks(Qt::BottomEdge, plot.area, x);
-    canvas.paintTicks(Qt::LeftEdge, plot.area, y);
-    canvas.paintTitle(xTitle.translated(0, plot.area.bottom() - canvas.free.bottom()), plot.area,
-                      chart.x.title);
-    canvas.paintTitle(yTitle, plot.area, chart.y.title);
+    const SeriesPlot plot =
+        paintValueAxes(canvas, chart.x, xs, chart.y, ys.padded(0.05), chart.diagonal);
     plot.paint(canvas, series);
     if (chart.diagonal) {
-        const double from = std::max(x.min, y.min);
-        const double to = std::min(x.max, y.max);
+        const double from = std::max(plot.x.min, plot.y.min);
+        const double to = std::min(plot.x.max, plot.y.max);
         plot.paintReference(canvas, {from, from}, {to, to});
     }
     for (int i = 0; i < std::ssize(chart.lines); ++i)

@@ -62,6 +62,30 @@ void SeriesPlot::paintReference(const ChartCanvas& canvas, QPointF from, QPointF
     canvas.painter.drawLine(at(from), at(to));
 }
 
+SeriesPlot paintValueAxes(ChartCanvas& canvas, const ChartAxis& xAxis, ValueRange xs,
+                          const ChartAxis& yAxis, ValueRange ys, bool isSquare) {
+    canvas.take(Qt::TopEdge, textHeight() / 2);
+    const QRectF xTitle = canvas.takeTitle(Qt::BottomEdge, xAxis.title);
+    canvas.take(Qt::BottomEdge, textHeight(), chartGap);
+    const QRectF yTitle = canvas.takeTitle(Qt::LeftEdge, yAxis.title);
+    const auto y = AxisScale::fit(yAxis, ys, canvas.free.height() / 34);
+    canvas.take(Qt::LeftEdge, y.widestLabel(), chartGap + 1);
+    const double room =
+        isSquare ? std::min(canvas.free.width(), canvas.free.height()) : canvas.free.width();
+    const auto x = AxisScale::fit(xAxis, xs, room / (isSquare ? 34 : 45));
+    canvas.take(Qt::RightEdge, x.widestLabel() / 2);
+
+    SeriesPlot plot{canvas.free, x, y, Qt::Horizontal | Qt::Vertical};
+    if (isSquare)
+        plot.area.setSize(QSizeF(1, 1).scaled(plot.area.size(), Qt::KeepAspectRatio));
+    canvas.paintTicks(Qt::BottomEdge, plot.area, x);
+    canvas.paintTicks(Qt::LeftEdge, plot.area, y);
+    canvas.paintTitle(xTitle.translated(0, plot.area.bottom() - canvas.free.bottom()), plot.area,
+                      xAxis.title);
+    canvas.paintTitle(yTitle, plot.area, yAxis.title);
+    return plot;
+}
+
 AxisScale categoryScale(std::size_t count) {
     return {-0.5, static_cast<double>(std::max<std::size_t>(count, 1)) - 0.5};
 }

@@ -24,6 +24,10 @@ struct SeriesPlot {
     void paintReference(const ChartCanvas& canvas, QPointF from, QPointF to) const;
 };
 
+/// Paints two axes of numbers with their titles, and gives the rest of the canvas to the plot.
+SeriesPlot paintValueAxes(ChartCanvas& canvas, const ChartAxis& xAxis, ValueRange xs,
+                          const ChartAxis& yAxis, ValueRange ys, bool isSquare = false);
+
 /// For `count` categories, which Qt Charts puts at 0, 1, 2 and so on.
 AxisScale categoryScale(std::size_t count);
 
