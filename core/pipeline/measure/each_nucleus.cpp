@@ -1,0 +1,65 @@
+#include "core/pipeline/measure/each_nucleus.h"
+
+#include "core/cohort/annotations/roi.h"
+#include "core/io/files.h"
+#include "core/io/record.h"
+#include "core/pipeline/nuclei/slide_nuclei.h"
+#include "core/pipeline/slide_keys.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace stainscope {
+namespace {
+
+/// Enough of the detector's tiles to keep many cores busy.
+constexpr double pieceMicrons = 4096;
+
+std::vector<SlideRect> piecesOf(const CaseSlide& slide, const SlideRect& area) {
+    const double side = pieceMicrons / *slide.mpp;
+    std::vector<SlideRect> pieces;
+    for (int row = 0; row * side < area.height; ++row) {
+        for (int column = 0; column * side < area.width; ++column) {
+            const SlideRect piece{area.x + column * side, area.y + row * side,
+                                  std::min(side, area.width - column * side),
+                                  std::min(side, area.height - row * side)};
+            if (slide.tissue->tissueShare(piece) > 0)
+                pieces.push_back(piece);
+        }
+    }
+    return pieces;
+}
+
+} // namespace
+
+std::string whyUnmeasurable(const CaseSlide& slide) {
+    if (!slide.slide)
+        return slide.problem.empty() ? "It has features only, and no slide."
+                                     : "Its slide could not be opened.";
+    if (!slide.mpp)
+        return "Its slide has no µm/px.";
+    return slide.tissue ? "" : "Its tissue has not been found yet.";
+}
+
+void forEachNucleus(const Project& project, const CaseSlide& slide, const SlideRect& area,
+                    const Progress& progress, const std::function<void(const Nucleus&)>& visit) {
+    const std::vector<SlideRect> pieces = piecesOf(slide, area);
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        const SlideRect& piece = pieces[index];
+        // A centre on the line between two pieces comes with both, and is kept from one.
+        const Roi wider = Roi::inBox(Roi::Kind::Rectangle, {piece.x - 0.25, piece.y - 0.25,
+                                                            piece.width + 0.5, piece.height + 0.5});
+        for (const Nucleus& nucleus :
+             measuredNuclei(project, slide, {&wider.parts.front().vertices, 1},
+                            progress.step(index, pieces.size())))
+            if (const auto [x, y] = nucleus.centre;
+                piece.contains({x, y}) && slide.tissue->tissueShare({x, y, 0.01, 0.01}) > 0.5)
+                visit(nucleus);
+    }
+}
+
+std::string tissueNucleiKey(const Project& project, const CaseSlide& slide) {
+    return digest(record::pack(nucleiKey(project, slide), tissueKey(slide), slide.edits.regions));
+}
+
+} // namespace stainscope
