@@ -4,6 +4,7 @@
 #include "core/io/record.h"
 #include "core/pipeline/embedder.h"
 #include "core/pipeline/imported_features.h"
+#include "core/tissue/nucleus_detector.h"
 
 #include <QFileInfo>
 
@@ -14,8 +15,10 @@ namespace {
 constexpr int featuresMethodVersion = 1;
 constexpr auto featurePrecision = "float32";
 
-/// The file's size shows a repair or a finished copy that the fingerprint's sample would miss.
+} // namespace
+
 std::string pixelsKey(const CaseSlide& slide) {
+    // The file's size shows a repair or a finished copy that the fingerprint's sample would miss.
     return record::pack(slide.fingerprint, QFileInfo(slide.entry.path).size(),
                         slide.mpp.value_or(0));
 }
@@ -23,8 +26,6 @@ std::string pixelsKey(const CaseSlide& slide) {
 std::string maskKey(const CaseSlide& slide) {
     return record::pack(tissueKey(slide), slide.edits.regions);
 }
-
-} // namespace
 
 std::span<const LandmarkPair> landmarksBetween(const CaseSlide& reference, const CaseSlide& slide) {
     const auto found = slide.edits.landmarks.find(reference.fingerprint);
@@ -39,6 +40,10 @@ std::string alignmentKey(const CaseSlide& reference, const CaseSlide& slide) {
     const auto landmarks = landmarksBetween(reference, slide);
     return digest(record::pack(alignmentMethodVersion, maskKey(reference), maskKey(slide),
                                std::vector(landmarks.begin(), landmarks.end())));
+}
+
+std::string detectionKey(const CaseSlide& slide, Staining staining) {
+    return digest(record::pack(nucleusMethodVersion, staining, pixelsKey(slide)));
 }
 
 std::string featuresKey(const Project& project, const CaseSlide& slide) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/pipeline/case_slides.h"
+#include "core/tissue/stains.h"
 
 #include <span>
 #include <string>
@@ -11,10 +12,15 @@ namespace stainscope {
 
 std::span<const LandmarkPair> landmarksBetween(const CaseSlide& reference, const CaseSlide& slide);
 
+/// Parts of keys: the pixels at their scale, and the mask as people have edited it.
+std::string pixelsKey(const CaseSlide& slide);
+std::string maskKey(const CaseSlide& slide);
+
 std::string tissueKey(const CaseSlide& slide);
 std::string alignmentKey(const CaseSlide& reference, const CaseSlide& slide);
 
-/// Leaves out the mask: the entry holds whichever patches have been asked for.
+/// These leave out the mask: the entry holds whichever tiles or patches have been asked for.
+std::string detectionKey(const CaseSlide& slide, Staining staining);
 std::string featuresKey(const Project& project, const CaseSlide& slide);
 
 /// Of all that a model is given for the case.

@@ -20,7 +20,9 @@ Absorption absorptionOf(const cv::Mat3b& balanced) {
     return {balanced, ~lowest, highest - lowest, morphed(lowest, cv::MORPH_GRADIENT, {})};
 }
 
-cv::Scalar glassColour(const Overview& overview) {
+} // namespace
+
+cv::Scalar measureGlass(const Overview& overview) {
     const Absorption raw = absorptionOf(overview.rgb);
     const cv::Mat1b candidates =
         (raw.roughness <= 5) & (raw.colour <= strongestCast) & (raw.darkness <= 255 - darkestGlass);
@@ -44,10 +46,8 @@ cv::Scalar glassColour(const Overview& overview) {
                     candidates & (raw.darkness == static_cast<double>(glass - counts.begin())));
 }
 
-} // namespace
-
 Absorption measureAbsorption(const Overview& overview) {
-    const cv::Scalar glass = glassColour(overview);
+    const cv::Scalar glass = measureGlass(overview);
     cv::Mat3b gains(1, 256);
     for (int value = 0; value < 256; ++value)
         gains(value) = cv::Vec3d(1 / glass[0], 1 / glass[1], 1 / glass[2]) * (255.0 * value);

@@ -89,4 +89,9 @@ Overview readOverview(const Slide& slide, double mpp, const Progress& progress) 
     return overview;
 }
 
+Overview readThumbnail(const Slide& slide) {
+    // At so fine a scale every slide is small, and gets the least side.
+    return readOverview(slide, 1e-6, {});
+}
+
 } // namespace stainscope::tissue

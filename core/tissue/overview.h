@@ -30,4 +30,7 @@ struct Overview {
 
 Overview readOverview(const Slide& slide, double mpp, const Progress& progress);
 
+/// A few hundred pixels a side, for a slide of any scale.
+Overview readThumbnail(const Slide& slide);
+
 } // namespace stainscope::tissue

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/tissue/nuclei/dye_planes.h"
+
+#include <vector>
+
+namespace stainscope::tissue {
+
+/// No pixel farther from a centre than this bears on it or on its measurements.
+constexpr double nucleusReachMicrons = 18;
+
+/// Row by row. Pixel (0, 0) has its centre at (0, 0). The planes' sides are even.
+std::vector<cv::Point2f> findCentres(const DyePlanes& planes);
+
+} // namespace stainscope::tissue
