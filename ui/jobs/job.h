@@ -46,6 +46,10 @@ public:
     /// Poll it: a job may report thousands of times a second.
     [[nodiscard]] Status status() const;
 
+    /// Nobody has asked for an optional job. It is cancelled when another joins its lane.
+    [[nodiscard]] bool isOptional() const { return isOptional_; }
+    void setOptional(bool optional) { isOptional_ = optional; }
+
     /// From now on neither its result nor its failure is delivered.
     void cancel();
     [[nodiscard]] bool isCancelled() const { return stop_.stop_requested(); }
@@ -60,6 +64,7 @@ Q_SIGNALS:
 private:
     const Lane lane_;
     const QString title_;
+    bool isOptional_ = false;
     std::stop_source stop_;
 
     mutable std::mutex mutex_;

@@ -40,6 +40,10 @@ void JobQueue::cancelAll() {
 
 Job* JobQueue::enqueue(Lane lane, const QString& title, QObject* receiver, Task task,
                        OnFailure onFailure) {
+    for (Job* earlier : jobs_) {
+        if (earlier->isOptional() && earlier->lane() == lane)
+            earlier->cancel();
+    }
     auto* job = new Job(lane, title, this);
     jobs_.push_back(job);
     if (!onFailure)
