@@ -1,6 +1,7 @@
 #include "core/pipeline/explanation_tables.h"
 
 #include "core/io/text.h"
+#include "core/pipeline/patch_facts.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,14 +26,14 @@ ResultTable::Cell truth(bool value) {
 
 std::vector<LayerChoice> layerChoices(Measure measure, std::size_t layerCount) {
     std::vector<LayerChoice> choices;
-    for (std::size_t layer = 0; layer < layerCount && measure != Measure::LayerImportance; ++layer)
+    for (std::size_t layer = 0; layer < layerCount && isByLayer(measure); ++layer)
         choices.emplace_back(layer);
     choices.emplace_back();
     return choices;
 }
 
 ResultTable::Cell layerCell(Measure measure, LayerChoice layer) {
-    if (measure == Measure::LayerImportance)
+    if (!isByLayer(measure))
         return "";
     return layer ? number(*layer + 1) : "mean";
 }
@@ -42,7 +43,7 @@ ResultTable measureTable(const CohortSummary& cohort,
                          const std::vector<std::string>& subjectColumns,
                          const std::vector<Measure>& measures) {
     const Measure kind = measures.front();
-    const bool byLayer = kind != Measure::LayerImportance;
+    const bool byLayer = isByLayer(kind);
     ResultTable table{{"case", "label"}, {}};
     if (byLayer)
         table.header.emplace_back("layer");
@@ -77,7 +78,8 @@ ExplanationTables measureTables(const CohortSummary& cohort) {
                           {StainAttention, StainAttentionPerShare, StainEntropy, StainEvenness})},
             {"interactions", measureTable(cohort, {"stain", "partner"}, {StainInteraction})},
             {"layers", measureTable(cohort, {"layer"}, {LayerImportance})},
-            {"edge-types", measureTable(cohort, {"edge_type"}, {EdgeTypeImportance})}};
+            {"edge-types", measureTable(cohort, {"edge_type"}, {EdgeTypeImportance})},
+{"nucleus-attention", measureTable(cohort, {"stain"}, {NucleusCount, NucleusFocus})}};
 }
 
 ResultTable verdictTable(const Analysis& analysis) {
@@ -106,6 +108,8 @@ ResultTable patchTable(const Analysis& analysis, const CaseSlides& slides) {
     ResultTable table{{"case", "patch", "slide", "stain", "x_px", "y_px", "side_px", "case_x_um",
                        "case_y_um", "attention", "contribution", "contribution_class"},
                       {}};
+    if (explanation.ofNuclei)
+        table.header[1] = "nucleus";
     for (std::size_t layer = 0; layer < explanation.layers.size(); ++layer)
         table.header.push_back(std::format("layer_{}_score", layer + 1));
     const std::string contributionClass =
@@ -121,12 +125,12 @@ ResultTable patchTable(const Analysis& analysis, const CaseSlides& slides) {
         const CasePoint centre = slide.aligned && slide.alignment.doubt().empty()
                                      ? slide.alignment.toCase(patch.centre())
                                      : CasePoint{missing, missing};
+        const SlidePoint place = explanation.ofNuclei ? patch.centre() : SlidePoint{patch.x, patch.y};
         Row row{analysis.caseId,
                 number(node + 1),
                 number(slideIndex + 1),
                 slide.entry.stain,
-                patch.x,
-                patch.y,
+place.x, place.y,
                 patch.width,
                 centre.x,
                 centre.y,
@@ -137,6 +141,15 @@ ResultTable patchTable(const Analysis& analysis, const CaseSlides& slides) {
             row.emplace_back(of(layer.score));
         table.rows.push_back(std::move(row));
     }
+    return table;
+}
+
+ResultTable neighbourTable(const Analysis& analysis) {
+    const Explanation& explanation = analysis.explanation;
+    ResultTable table{{"case", "nucleus", "neighbour", "coefficient"}, {}};
+    for (const auto& [index, edge] : std::views::enumerate(explanation.edges))
+        table.rows.push_back({analysis.caseId, number(edge.target + 1), number(edge.source + 1),
+                              number(meanCoefficient(explanation, index))});
     return table;
 }
 
@@ -197,7 +210,9 @@ ExplanationTables caseTables(const Analysis& analysis, const CaseSlides& slides,
     alone.add(CaseSummary::of(analysis, label));
     ExplanationTables tables = measureTables(alone);
     tables["verdict"] = verdictTable(analysis);
-    tables["patches"] = patchTable(analysis, slides);
+    tables[analysis.explanation.ofNuclei ? "nuclei" : "patches"] = patchTable(analysis, slides);
+    if (analysis.explanation.ofNuclei)
+        tables["neighbours"] = neighbourTable(analysis);
     return finished(std::move(tables), analysis.synthetic);
 }
 

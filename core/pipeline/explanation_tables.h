@@ -11,11 +11,12 @@ namespace stainscope {
 /// Tidy tables by name, each with a column `synthetic`. Those that a model cannot fill are absent.
 using ExplanationTables = std::map<std::string, ResultTable>;
 
-/// verdict, patches, stains, interactions, layers and edge-types.
+/// verdict, patches, stains, interactions, layers and edge-types; or for a model of nuclei verdict,
+/// nuclei, neighbours and nucleus-attention.
 ExplanationTables caseTables(const Analysis& analysis, const CaseSlides& slides,
                              const std::string& label);
 
-/// cases, statistics, stains, interactions, layers and edge-types.
+/// cases, statistics, stains, interactions, layers, edge-types and nucleus-attention.
 ExplanationTables cohortTables(const CohortSummary& cohort);
 
 } // namespace stainscope

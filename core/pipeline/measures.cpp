@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 namespace stainscope {
@@ -44,8 +47,29 @@ double valueIn(const LayerExplanation& layer, const std::vector<std::string>& st
         return std::ranges::max(layer.edgeTypeImportance) > 0
                    ? layer.edgeTypeImportance.at(subject.index)
                    : missing;
+    case Measure::NucleusFocus:
+    case Measure::NucleusCount:
+        return missing;
     }
     std::unreachable();
+}
+
+NucleusSpread spreadOf(const Explanation& explanation, int stain) {
+    std::vector<double> held;
+    for (const auto& [weight, own] : std::views::zip(explanation.attention, explanation.nodeStain))
+        if (own == stain)
+            held.push_back(weight);
+    std::ranges::sort(held, std::greater());
+    NucleusSpread spread{.count = held.size()};
+    held.insert(held.begin(), 0);
+    std::partial_sum(held.begin(), held.end(), held.begin());
+    for (std::size_t step = 0; step <= NucleusSpread::steps; ++step) {
+        const std::size_t whole = step * spread.count / NucleusSpread::steps;
+        const double part = 1. * (step * spread.count % NucleusSpread::steps) / NucleusSpread::steps;
+        spread.held.at(step) = static_cast<float>(
+            std::lerp(held[whole], held[std::min(whole + 1, spread.count)], part) / held.back());
+    }
+    return spread;
 }
 
 } // namespace
@@ -53,8 +77,13 @@ double valueIn(const LayerExplanation& layer, const std::vector<std::string>& st
 std::string_view measureKey(Measure measure) {
     constexpr std::array keys{
         "stain_attention",   "stain_attention_per_share", "stain_entropy",       "stain_evenness",
-        "stain_interaction", "layer_importance",          "edge_type_importance"};
+        "stain_interaction", "layer_importance",          "edge_type_importance", "attention_on_top_tenth", "nuclei"};
     return keys.at(std::to_underlying(measure));
+}
+
+bool isByLayer(Measure measure) {
+    return measure != Measure::LayerImportance && measure != Measure::NucleusFocus &&
+           measure != Measure::NucleusCount;
 }
 
 std::vector<Subject> subjectsOf(Measure measure, const std::vector<std::string>& stains,
@@ -82,10 +111,19 @@ CaseMeasures CaseMeasures::of(const Explanation& explanation) {
     CaseMeasures measures{explanation.stains, explanation.layers};
     for (LayerExplanation& layer : measures.layers)
         layer.score = std::vector<float>();
+    for (int stain = 0; explanation.ofNuclei && stain < std::ssize(explanation.stains); ++stain)
+        measures.nuclei.push_back(spreadOf(explanation, stain));
     return measures;
 }
 
 double CaseMeasures::value(Measure measure, const Subject& subject, LayerChoice layer) const {
+    if (measure == Measure::NucleusFocus || measure == Measure::NucleusCount) {
+        const std::size_t stain = std::ranges::find(stains, subject.name) - stains.begin();
+        if (stain >= nuclei.size())
+            return missing;
+        return measure == Measure::NucleusCount ? static_cast<double>(nuclei[stain].count)
+                                                : nuclei[stain].held[NucleusSpread::steps / 10];
+    }
     if (measure == Measure::LayerImportance) {
         // A model that does not weigh its layers leaves them all at zero.
         if (std::ranges::none_of(layers, [](const auto& one) { return one.importance > 0; }))

@@ -20,15 +20,20 @@ enum class Measure {
     StainInteraction,
     LayerImportance,
     EdgeTypeImportance,
+    NucleusFocus,
+    NucleusCount,
 };
 
 constexpr std::array allMeasures{Measure::StainAttention,    Measure::StainAttentionPerShare,
                                  Measure::StainEntropy,      Measure::StainEvenness,
                                  Measure::StainInteraction,  Measure::LayerImportance,
-                                 Measure::EdgeTypeImportance};
+                                 Measure::EdgeTypeImportance, Measure::NucleusFocus, Measure::NucleusCount};
 
 /// As in a table's header.
 std::string_view measureKey(Measure measure);
+
+/// Whether it has a value for each layer.
+bool isByLayer(Measure measure);
 
 /// A layer from 0 or, if empty, the mean of the layers that have a value.
 using LayerChoice = std::optional<std::size_t>;
@@ -46,11 +51,22 @@ struct Subject {
 std::vector<Subject> subjectsOf(Measure measure, const std::vector<std::string>& stains,
                                 std::size_t layerCount);
 
+/// How one stain's nuclei share their attention.
+struct NucleusSpread {
+    static constexpr std::size_t steps = 50;
+
+    std::size_t count = 0;
+    /// By step, from none to all: the share that so large a share of them hold, the highest first.
+    std::array<float, steps + 1> held{};
+};
+
 /// An explanation without its patches and edges: about a kilobyte.
 struct CaseMeasures {
     std::vector<std::string> stains;
     /// Without their scores.
     std::vector<LayerExplanation> layers;
+    /// By stain, for a model of nuclei.
+    std::vector<NucleusSpread> nuclei = {};
 
     static CaseMeasures of(const Explanation& explanation);
 

@@ -6,6 +6,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <set>
 
@@ -30,14 +31,19 @@ std::string findClass(const std::vector<std::string>& classes, const std::string
     throw Error("No nuclei have the class \"{}\". Choose from: {}.", wanted, listBriefly(classes));
 }
 
-std::vector<std::string> testCasesOf(const TrainingPlan& plan) {
-    std::set<std::size_t> tested;
-    for (const Split& split : plan.splits)
-        tested.insert_range(split.test);
-    std::vector<std::string> ids;
-    for (const std::size_t member : tested)
-        ids.push_back(plan.caseIds[member]);
-    return ids;
+/// The one with the most even mix of the class and others, or else the first of the last label.
+std::string exampleOf(const Project& project, const TrainingPlan& plan,
+                      const NeighbourhoodStudy& study, const NucleusLabels& labels) {
+    return *std::ranges::max_element(study.testCases, {}, [&](const std::string& id) {
+        std::array<std::size_t, 2> counts{};
+        if (const auto found = labels.cases.find(id); found != labels.cases.end())
+            for (const ImportedNuclei& slide : found->second)
+                for (const int label : slide.labels)
+                    if (label >= 0)
+                        ++counts[slide.classes[label] == study.nucleusClass ? 1 : 0];
+        return std::pair(std::ranges::min(counts),
+                         project.findCase(id).label == plan.classes.back());
+    });
 }
 
 std::optional<NucleusRoc> rocOf(const Project& project, const NucleusLabels& labels,
@@ -106,6 +112,16 @@ std::vector<Contender> sweepContenders(const std::string& architecture, const st
     return contenders;
 }
 
+std::vector<std::string> testCasesOf(const TrainingPlan& plan) {
+    std::set<std::size_t> tested;
+    for (const Split& split : plan.splits)
+        tested.insert_range(split.test);
+    std::vector<std::string> ids;
+    for (const std::size_t member : tested)
+        ids.push_back(plan.caseIds[member]);
+    return ids;
+}
+
 bool NeighbourhoodStudy::hasNucleusRoc() const {
     return std::ranges::any_of(rows, [](const Row& row) { return row.nuclei.has_value(); });
 }
@@ -123,6 +139,7 @@ NeighbourhoodStudy studyNeighbourhoods(const Project& project, const TrainingPla
     study.nucleusClasses = labels.classes;
     study.nucleusClass = nucleusClass.empty() ? classBehindLabels(project, labels)
                                               : findClass(labels.classes, nucleusClass);
+    study.exampleCase = exampleOf(project, plan, study, labels);
 
     compareModels(project, plan, contenders, runtime, progress.slice(read, 1),
                   [&](const ComparisonRow& run) {
@@ -140,6 +157,12 @@ NeighbourhoodStudy withNucleusClass(const Project& project, NeighbourhoodStudy s
     study.nucleusClass = findClass(labels.classes, nucleusClass);
     for (NeighbourhoodStudy::Row& row : study.rows)
         row.nuclei = rocOf(project, labels, study.nucleusClass, row.run, progress);
+    return study;
+}
+
+NeighbourhoodStudy anonymised(NeighbourhoodStudy study, const Anonymiser& anonymiser) {
+    // No table or figure of a study names a case, but classes are anyone's words.
+    study.nucleusClass = anonymiser.scrubbed(study.nucleusClass);
     return study;
 }
 

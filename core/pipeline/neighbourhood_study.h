@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/cohort/pseudonyms.h"
 #include "core/pipeline/comparison.h"
 #include "core/pipeline/nucleus_roc.h"
 
@@ -32,6 +33,9 @@ std::vector<int> parseSizes(std::string_view text);
 std::vector<Contender> sweepContenders(const std::string& architecture, const std::string& preset,
                                        SettingChoices choices, const std::vector<int>& sizes);
 
+/// In the project's order.
+std::vector<std::string> testCasesOf(const TrainingPlan& plan);
+
 struct NeighbourhoodStudy {
     struct Row {
         ComparisonRow run;
@@ -41,8 +45,10 @@ struct NeighbourhoodStudy {
 
     /// By rising size.
     std::vector<Row> rows;
-    /// Those that were tested on, and so have attention maps, in the project's order.
+    /// Those that were tested on, and so have attention maps.
     std::vector<std::string> testCases;
+    /// The one to show first. It is chosen by its labels, never by how well the models did on it.
+    std::string exampleCase;
     /// The classes of the cohort's imported nuclei, and the one that attention is held against.
     std::vector<std::string> nucleusClasses;
     std::string nucleusClass;
@@ -75,5 +81,29 @@ ResultTable studyCurves(const NeighbourhoodStudy& study);
 std::string describeStudy(const NeighbourhoodStudy& study);
 /// Why any rows are missing, and which cases were left out.
 std::vector<std::string> studyNotes(const NeighbourhoodStudy& study);
+
+/// One test case as each of a study's models saw it.
+struct StudyMaps {
+    struct Map {
+        std::string title;
+        CasePatches patches;
+        std::vector<float> values;
+    };
+
+    CaseSlides slides;
+    std::vector<Map> attention;
+    /// The labelled nuclei, with 1 for those of the study's class. Empty without both kinds.
+    std::optional<Map> truth;
+    bool ofNuclei = false;
+    bool synthetic = false;
+};
+
+/// Throws an Error if there is no map of the case.
+StudyMaps loadStudyMaps(const Project& project, const NeighbourhoodStudy& study,
+                        const std::string& caseId, const Progress& progress = {});
+
+/// Fit to draw or tabulate for export.
+NeighbourhoodStudy anonymised(NeighbourhoodStudy study, const Anonymiser& anonymiser);
+StudyMaps anonymised(StudyMaps maps, const Anonymiser& anonymiser);
 
 } // namespace stainscope

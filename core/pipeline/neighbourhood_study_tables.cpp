@@ -2,6 +2,7 @@
 #include "core/stats/summary.h"
 
 #include <algorithm>
+#include <array>
 #include <format>
 
 namespace stainscope {

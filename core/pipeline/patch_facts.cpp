@@ -68,4 +68,26 @@ std::vector<Neighbour> neighboursOf(std::span<const Edge> edges, const LayerGrap
     return neighbours;
 }
 
+bool hasNeighbourGraph(const Explanation& explanation) {
+    return explanation.ofNuclei && explanation.edges.size() > explanation.attention.size();
+}
+
+float meanCoefficient(const Explanation& explanation, std::size_t edge) {
+    float sum = 0;
+    for (const FoldExplanation& fold : explanation.folds)
+        sum += fold.layers.at(0).attention.at(edge);
+    return sum / static_cast<float>(explanation.folds.size());
+}
+
+std::vector<Neighbour> neighboursOfNucleus(const Explanation& explanation, std::size_t node) {
+    const std::vector<Edge>& edges = explanation.edges;
+    std::vector<Neighbour> neighbours;
+    for (const Edge& edge :
+         std::ranges::equal_range(edges, static_cast<std::int32_t>(node), {}, &Edge::target))
+        neighbours.push_back({static_cast<std::size_t>(edge.source), edge.type,
+                              meanCoefficient(explanation, &edge - edges.data())});
+    std::ranges::stable_sort(neighbours, std::greater(), &Neighbour::attention);
+    return neighbours;
+}
+
 } // namespace stainscope

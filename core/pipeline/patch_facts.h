@@ -40,4 +40,13 @@ struct Neighbour {
 std::vector<Neighbour> neighboursOf(std::span<const Edge> edges, const LayerGraph& layer,
                                     std::size_t node);
 
+/// Whether it is of nuclei, and some have a neighbour besides themselves.
+bool hasNeighbourGraph(const Explanation& explanation);
+
+/// For nuclei: the coefficient of one of Explanation::edges, as the mean of the folds.
+float meanCoefficient(const Explanation& explanation, std::size_t edge);
+
+/// A nucleus's neighbours and itself, with those coefficients, the highest first.
+std::vector<Neighbour> neighboursOfNucleus(const Explanation& explanation, std::size_t node);
+
 } // namespace stainscope

@@ -51,6 +51,8 @@ struct LineChart {
         QList<QPointF> points;
         /// Dotted is a solid line with a dot on each point.
         Style style = Style::Solid;
+        /// By point, or empty: the ends of its interval, drawn as a band.
+        std::vector<std::pair<double, double>> intervals = {};
     };
 
     QString title;

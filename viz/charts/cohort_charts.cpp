@@ -130,7 +130,7 @@ std::vector<Chart> interactionMatrices(const CohortSummary& cohort, LayerChoice 
 
 QString pageTitle(CohortPage page) {
     return std::array{Text::tr("Stain attention and entropy"), Text::tr("Stain interaction"),
-                      Text::tr("Interaction matrices"), Text::tr("Layers and edges")}
+                      Text::tr("Interaction matrices"), Text::tr("Layers and edges"), Text::tr("Attention on nuclei")}
         .at(std::to_underlying(page));
 }
 
@@ -141,6 +141,8 @@ std::vector<Measure> measuresOn(const CohortSummary& cohort, CohortPage page) {
         measures = {StainAttention, StainAttentionPerShare, StainEntropy, StainEvenness};
     else if (page == CohortPage::Layers)
         measures = {LayerImportance, EdgeTypeImportance};
+    else if (page == CohortPage::Nuclei)
+        measures = {NucleusFocus, NucleusCount};
     std::erase_if(measures, [&](Measure measure) { return !cohort.has(measure); });
     return measures;
 }
@@ -190,10 +192,10 @@ QString formatP(double p) {
 Figure cohortFigure(const CohortSummary& cohort, CohortPage page, LayerChoice layer) {
     const std::vector<Chart> charts = cohortCharts(cohort, page, layer);
     const bool narrow = page != CohortPage::Stains && charts.size() != 4;
-    const bool listsMeans = page == CohortPage::Stains || page == CohortPage::Layers;
+    const bool listsMeans = page != CohortPage::InteractionBoxes && page != CohortPage::InteractionMatrices;
     const QString means = listsMeans ? Text::tr("Under the boxes: mean ± SD (n).") + ' ' : "";
     return captioned(chartGrid(charts, narrow ? 3 : 2), pageTitle(page),
-                     layerLabel(layer) + ". " + describePage(cohort, page) + ' ' + means +
+                     (page == CohortPage::Nuclei ? "" : layerLabel(layer) + ". ") + describePage(cohort, page) + ' ' + means +
                          describeCases(cohort));
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace stainscope {
 namespace {
@@ -35,6 +36,24 @@ std::vector<LegendEntry> legendOf(const LineChart& chart) {
     return entries;
 }
 
+void paintBand(ChartCanvas& canvas, const SeriesPlot& plot, const LineChart::Line& line) {
+    QColor colour = line.colour;
+    colour.setAlphaF(0.5F);
+    canvas.painter.setPen(QPen(colour, 1));
+    QPolygonF band;
+    for (const auto& [point, interval] : std::views::zip(line.points, line.intervals)) {
+        if (!std::isfinite(interval.first + interval.second))
+            continue;
+        band.prepend(plot.at({point.x(), interval.first}));
+        band.append(plot.at({point.x(), interval.second}));
+        canvas.painter.drawLine(band.front(), band.back());
+    }
+    colour.setAlphaF(0.16F);
+    canvas.painter.setPen(Qt::NoPen);
+    canvas.painter.setBrush(colour);
+    canvas.painter.drawPolygon(band);
+}
+
 void addPoints(ChartCanvas& canvas, const SeriesPlot& plot, const LineChart& chart, int series) {
     const LineChart::Line& line = chart.lines[series];
     const auto describe = [](const ChartAxis& axis, double value) {
@@ -48,8 +67,10 @@ void addPoints(ChartCanvas& canvas, const SeriesPlot& plot, const LineChart& cha
             continue;
         if (line.style == LineChart::Style::Dotted || line.points.size() == 1)
             canvas.painter.drawEllipse(plot.at(value), 3, 3);
-        const QStringList lines{line.name, describe(chart.x, value.x()),
-                                describe(chart.y, value.y())};
+        QStringList lines{line.name, describe(chart.x, value.x()), describe(chart.y, value.y())};
+        if (i < std::ssize(line.intervals))
+            lines << QObject::tr("%1 to %2").arg(formatValue(line.intervals[i].first, 3),
+                                                 formatValue(line.intervals[i].second, 3));
         canvas.targets.push_back({QRectF(plot.at(value) - QPointF(5, 5), QSizeF(10, 10)),
                                   {series, i},
                                   lines.join('\n').trimmed()});
@@ -78,6 +99,10 @@ void paintBody(ChartCanvas& canvas, const LineChart& chart) {
             xs.add(point.x());
             ys.add(point.y());
         }
+        for (const auto& [low, high] : line.intervals) {
+            ys.add(low);
+            ys.add(high);
+        }
         auto* curve = new QLineSeries;
         curve->replace(points);
         curve->setPen(penOf(line));
@@ -87,6 +112,8 @@ void paintBody(ChartCanvas& canvas, const LineChart& chart) {
     canvas.addLegend(legendOf(chart));
     const SeriesPlot plot =
         paintValueAxes(canvas, chart.x, xs, chart.y, ys.padded(0.05), chart.diagonal);
+    for (const LineChart::Line& line : chart.lines)
+        paintBand(canvas, plot, line);
     plot.paint(canvas, series);
     if (chart.diagonal) {
         const double from = std::max(plot.x.min, plot.y.min);

@@ -7,6 +7,7 @@
 #include <QCoreApplication>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace stainscope {
@@ -22,6 +23,22 @@ QColor colourOf(Measure measure, const Subject& subject) {
     if (measure == Measure::EdgeTypeImportance)
         return edgeColour(edgeTypes.at(subject.index));
     return stainColour(subject.name);
+}
+
+LineChart concentrationCurves(const CaseMeasures& measures) {
+    LineChart chart{.title = describe(Measure::NucleusFocus).title,
+                    .x = {Text::tr("Share of nuclei, highest first"), 0, 1},
+                    .y = {Text::tr("Share of attention"), 0, 1},
+                    .diagonal = true};
+    for (const auto& [stain, spread] : std::views::zip(measures.stains, measures.nuclei)) {
+        if (spread.count == 0)
+            continue;
+        LineChart::Line line{.name = QString::fromStdString(stain), .colour = stainColour(stain)};
+        for (const auto& [step, held] : std::views::enumerate(spread.held))
+            line.points << QPointF(static_cast<double>(step) / NucleusSpread::steps, held);
+        chart.lines.push_back(std::move(line));
+    }
+    return chart;
 }
 
 } // namespace
@@ -59,6 +76,12 @@ MeasureText describe(Measure measure) {
                 Text::tr("Share of edge attention"),
                 Text::tr("Region edges join nearby patches, and feature edges similar ones."),
                 {}};
+    case Measure::NucleusFocus:
+        return {Text::tr("Concentration of attention"), Text::tr("Share on the top tenth"),
+                Text::tr("How much of a stain's attention its highest nuclei hold. The dashed line is an even spread."), 0.1};
+    case Measure::NucleusCount:
+        return {Text::tr("Nuclei judged"), Text::tr("Nuclei"),
+                Text::tr("Those that the model saw, which in a large case are a sample."), {}};
     }
     std::unreachable();
 }
@@ -117,11 +140,15 @@ Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer
     const auto value = [&](const Subject& one) { return measures.value(measure, one, layer); };
     if (measure == Measure::StainInteraction)
         return stainMatrix(measures.stains, value);
+    if (measure == Measure::NucleusFocus)
+        return concentrationCurves(measures);
 
     const MeasureText text = describe(measure);
     BarChart chart{.title = text.title, .axis = {text.axis}, .reference = text.reference};
     if (measure == Measure::StainEvenness)
         chart.decimals = 4; // It stays close to 1.
+    if (measure == Measure::NucleusCount)
+        chart.decimals = 0;
     for (const Subject& subject : subjectsOf(measure, measures.stains, measures.layers.size()))
         chart.bars.push_back(
             {subjectLabel(measure, subject), value(subject), colourOf(measure, subject), {}});
@@ -135,7 +162,7 @@ Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown,
     for (const Measure measure : shown)
         if (measures.has(measure))
             charts.push_back(caseChart(measures, measure, layer));
-    return captioned(chartGrid(charts, 2), {}, layerLabel(layer) + ". " + analysisNote(analysis));
+    return captioned(chartGrid(charts, 2), {}, (measures.layers.empty() ? "" : layerLabel(layer) + ". ") + analysisNote(analysis));
 }
 
 } // namespace stainscope

@@ -43,7 +43,7 @@ ChartAxis interactionScale(ValueRange range);
 MatrixChart stainMatrix(const std::vector<std::string>& stains,
                         const std::function<double(const Subject& pair)>& value);
 
-/// One case's bars or, for the stain interaction, its matrix.
+/// One case's bars, its matrix of stain interactions, or its curves of concentration.
 Chart caseChart(const CaseMeasures& measures, Measure measure, LayerChoice layer);
 /// Those of `shown` that the case has, two to a row.
 Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown, LayerChoice layer);

@@ -3,10 +3,12 @@
 #include "core/base/error.h"
 #include "core/io/files.h"
 #include "core/pipeline/explanation_tables.h"
+#include "core/pipeline/patch_facts.h"
 #include "viz/charts/cohort_charts.h"
 #include "viz/charts/measure_charts.h"
 #include "viz/figures/patch_gallery.h"
 #include "viz/graph/graph_figure.h"
+#include "viz/nuclei/neighbour_overlay.h"
 #include "viz/view/scene_figure.h"
 
 #include <QCoreApplication>
@@ -57,7 +59,7 @@ std::vector<NamedFigure> tissueFigures(const Analysis& analysis, const CaseSlide
                                return captioned(
                                    sceneFigure(wholeCaseScene(slides, patches, heatmap)), {}, note);
                            }});
-        if (!hasPixels)
+        if (!hasPixels || heatmap->isDimming)
             continue;
         const QString flat =
             heatmap->isFlat ? Text::tr("The map is flat, so this order means little.") + ' ' : "";
@@ -69,6 +71,10 @@ std::vector<NamedFigure> tissueFigures(const Analysis& analysis, const CaseSlide
     if (graphLayerCount(analysis.explanation) > 0)
         figures.push_back(
             {"graph", [&, note] { return captioned(graphFigure(slides, analysis), {}, note); }});
+    if (hasNeighbourGraph(analysis.explanation))
+        figures.push_back({"graph", [&, note] {
+                               return captioned(neighbourFigure(slides, analysis), {}, note);
+                           }});
     return figures;
 }
 
@@ -109,6 +115,7 @@ writeCaseExplanation(const Analysis& analysis, const CaseSlides& slides, const s
     addCharts("stains", {StainAttention, StainAttentionPerShare, StainEntropy, StainEvenness});
     addCharts("interactions", {StainInteraction});
     addCharts("layers", {LayerImportance, EdgeTypeImportance});
+    addCharts("nucleus-attention", {NucleusFocus, NucleusCount});
     return writeAll("case", caseTables(analysis, slides, label), figures, format, progress);
 }
 
@@ -116,7 +123,7 @@ std::vector<std::filesystem::path> writeCohortExplanation(const CohortSummary& c
                                                           const ExplanationFormat& format,
                                                           const Progress& progress) {
     checkLayer(format.layer, cohort.layerCount);
-    constexpr std::array names{"stains", "interactions", "interaction-matrices", "layers"};
+    constexpr std::array names{"stains", "interactions", "interaction-matrices", "layers", "nucleus-attention"};
     std::vector<NamedFigure> figures;
     for (const CohortPage page : allCohortPages)
         if (!cohortCharts(cohort, page, format.layer).empty())

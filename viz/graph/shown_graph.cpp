@@ -53,7 +53,7 @@ bool isPicked(const Edge& edge, const ShownGraph& graph, const Explanation& expl
 } // namespace
 
 std::size_t graphLayerCount(const Explanation& explanation, std::size_t fold) {
-    return fold < explanation.folds.size() && !explanation.edges.empty()
+    return fold < explanation.folds.size() && !explanation.edges.empty() && !explanation.ofNuclei
                ? explanation.folds[fold].layers.size()
                : 0;
 }

@@ -63,7 +63,7 @@ struct ShownGraph {
     [[nodiscard]] const Edges& subject() const { return choice.stains ? picked : others; }
 };
 
-/// Models without a graph have none. The result is the number of layers.
+/// Models without a graph of patches have none. The result is the number of layers.
 std::size_t graphLayerCount(const Explanation& explanation, std::size_t fold = 0);
 
 /// The fold and layer must exist. Takes time in proportion to the layer's edges.

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/pipeline/neighbourhood_study.h"
+#include "viz/charts/chart.h"
+#include "viz/figures/figure.h"
+
+#include <vector>
+
+namespace stainscope {
+
+/// Image error and AUC by size, with their 95% intervals. Where nuclei are labelled, also their ROC
+/// curves, and their AUC by size. None until a row has been tested.
+std::vector<Chart> studyCharts(const NeighbourhoodStudy& study);
+
+/// Those charts, with what a reader needs to know of them.
+Figure studyFigure(const NeighbourhoodStudy& study);
+
+/// A case's maps side by side, after its labelled nuclei if it has any. `isDimmed` is for nuclei.
+Figure studyMapsFigure(const StudyMaps& maps, bool isDimmed, const Progress& progress = {});
+
+} // namespace stainscope
