@@ -45,6 +45,8 @@ foreach(group IN ITEMS bench studies)
   endforeach()
 endforeach()
 
+target_link_libraries(studies_approximation PRIVATE stainscope::pipeline)
+
 stainscope_check_program(run_benchmarks bench/run_benchmarks.cpp io)
 set_target_properties(run_benchmarks PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -4,6 +4,7 @@
 #include <ATen/ops/empty.h>
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -36,6 +37,12 @@ at::Tensor toTensor(const std::vector<Element>& elements, at::Device device = at
 /// Exactly `value` in the forward pass, and `surrogate` in the backward pass.
 inline at::Tensor withGradientOf(const at::Tensor& surrogate, const at::Tensor& value) {
     return value.detach().add(surrogate.sub(surrogate.detach()));
+}
+
+inline std::vector<std::int32_t> countTo(std::int64_t count) {
+    std::vector<std::int32_t> numbers(count);
+    std::ranges::iota(numbers, 0);
+    return numbers;
 }
 
 /// `values[index]` for each of `indices`.

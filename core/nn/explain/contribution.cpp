@@ -16,16 +16,18 @@ at::Tensor logOdds(const at::Tensor& logits, int ofClass) {
 ExplainedOutput explainWithContribution(const FoldModel& model, const Batch& oneCase, int ofClass) {
     const at::AutoGradMode recording(true);
     Batch batch = model.standardised(oneCase);
-    // Standardised features are centred on the training patches; others on those of the case.
-    const at::Tensor deviation =
-        model.standardiser ? batch.features : batch.features - batch.features.mean(0);
+    const at::Tensor features = batch.features;
     batch.features = batch.features.detach().requires_grad_();
 
     Output output = model.network->forward(batch, {.explain = true, .relevance = true});
     const at::Tensor logits = model.calibration.apply(output.logits);
+    for (BlockTrace& block : output.blocks)
+        block.convolved.reset();
     const at::Tensor gradient =
         torch::autograd::grad({logOdds(logits[0], ofClass)}, {batch.features}).front();
     output.logits = logits.detach();
+    // Standardised features are centred on the training patches; others on those of the case.
+    const at::Tensor deviation = model.standardiser ? features : features - features.mean(0);
     return {std::move(output), (gradient * deviation).sum(1)};
 }
 

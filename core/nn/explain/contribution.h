@@ -6,7 +6,7 @@ namespace stainscope::nn {
 
 /// A fold's answer for one case.
 struct ExplainedOutput {
-    /// With calibrated logits.
+    /// With calibrated logits, and without BlockTrace::convolved.
     Output output;
     /// By node: the log-odds of the class that the patch accounts for, by how its features
     /// differ from those of an average patch.

@@ -88,13 +88,14 @@ CaseEdges linkNodes(const CaseFeatures& features, const CaseNodes& nodes,
     const std::int64_t count = nodes.features.size(0);
     Graph region = settings.edges == None ? loopsOnly(count) : withoutEdges(count);
     Graph feature = withoutEdges(count);
+    const Effort effort = count <= settings.exactUpTo ? Effort::Exact : Effort::Approximate;
     if (settings.edges == Both || settings.edges == Region)
         region = regionEdges(features, settings.aligned);
     if (settings.edges == Both || settings.edges == Feature)
         feature = nearestNeighbours(nodes.features.to(device), settings.neighbours,
-                                    progress.slice(0, 0.4));
+                                    progress.slice(0, 0.4), effort);
     CaseEdges edges = unite(region, feature);
-    edges.walk = walkEncoding(edges.graph, settings.walkLength, device, progress.slice(0.4, 1));
+    edges.walk = walkEncoding(edges.graph, settings.walkLength, device, progress.slice(0.4, 1), effort);
     return edges;
 }
 

@@ -23,6 +23,10 @@ struct Graph {
     [[nodiscard]] at::Tensor targets() const;
 };
 
+/// Exact graphs take time by the square of their nodes. Approximate ones take it nearly in
+/// proportion, and are as repeatable.
+enum class Effort { Exact, Approximate };
+
 /// A graph made of another's edges.
 struct DerivedGraph {
     Graph graph;

@@ -1,73 +1,118 @@
 #include "core/nn/graph/nearest_neighbours.h"
 
+#include "core/nn/graph/nearest_rows.h"
 #include "core/nn/tensors.h"
 
-#include <ATen/Parallel.h>
-#include <ATen/ops/addmm.h>
-#include <ATen/ops/arange.h>
-#include <ATen/ops/linalg_vector_norm.h>
-
-#include <limits>
+#include <cmath>
+#include <numbers>
+#include <ranges>
 
 namespace stainscope::nn {
 namespace {
 
-constexpr std::int64_t blockRows = 512;
-constexpr std::int64_t blockColumns = 4096;
+using Rows = std::vector<std::int32_t>;
 
-struct Candidate {
-    float distance = std::numeric_limits<float>::infinity();
-    std::int32_t row = 0;
+constexpr std::int64_t rowsPerCluster = 256;
+/// A row is compared with its nearest clusters until they hold so many rows, or are so many.
+constexpr std::size_t rowsSearched = 4096;
+constexpr std::int64_t maxClustersSearched = 32;
+
+/// Some rows, and the only ones that they are compared with.
+struct Comparison {
+    Rows queries;
+    Rows candidates;
 };
 
-/// `nearest` stays sorted. Rows come in rising order, so the earlier of two equals stays ahead.
-void offer(std::span<Candidate> nearest, std::span<const float> distances, std::int64_t firstRow,
-           std::int64_t self) {
-    float worst = nearest.back().distance;
-    for (std::int64_t index = 0; index < std::ssize(distances); ++index) {
-        if (distances[index] >= worst || firstRow + index == self)
-            continue;
-        const auto place =
-            std::ranges::upper_bound(nearest, distances[index], {}, &Candidate::distance);
-        std::shift_right(place, nearest.end(), 1);
-        *place = {distances[index], static_cast<std::int32_t>(firstRow + index)};
-        worst = nearest.back().distance;
+/// By the golden ratio, which falls in step with no grid of patches.
+Rows spreadOver(std::int64_t rows, std::int64_t count) {
+    Rows picked;
+    for (std::int64_t index = 0; index < count; ++index) {
+        const double within = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
+        picked.push_back(index * rows / count + static_cast<int>(within * (rows / count)));
     }
+    return picked;
+}
+
+NearestRows nearestCentres(const at::Tensor& points, const at::Tensor& centres, std::int64_t kept) {
+    NearestRows nearest(points, centres, kept);
+    nearest.compare(countTo(points.size(0)), countTo(centres.size(0)));
+    return nearest;
+}
+
+/// A few rounds of k-means on a sample.
+at::Tensor clusterCentres(const at::Tensor& features, const Progress& progress) {
+    constexpr int rounds = 5;
+    const auto rowsOf = [](const at::Tensor& matrix, const Rows& rows) {
+        return matrix.index_select(0, toTensor(rows, matrix.device()));
+    };
+    const std::int64_t rows = features.size(0);
+    const at::Tensor sample = rowsOf(features, spreadOver(rows, (rows + 3) / 4));
+    const at::Tensor centres = rowsOf(features, spreadOver(rows, 1 + rows / rowsPerCluster));
+    for (int round = 0; round < rounds; ++round) {
+        progress.step(round, rounds).report(0);
+        const NearestRows nearest = nearestCentres(sample, centres, 1);
+        std::vector<Rows> members(centres.size(0));
+        for (std::int32_t row = 0; row < sample.size(0); ++row)
+            members[nearest.of(row).front().row].push_back(row);
+        for (const auto& [cluster, own] : std::views::enumerate(members))
+            if (!own.empty())
+                centres[cluster].copy_(rowsOf(sample, own).mean(0));
+    }
+    return centres;
+}
+
+/// One for each cluster: its members are the candidates.
+std::vector<Comparison> likelyComparisons(const at::Tensor& features, const Progress& progress) {
+    const at::Tensor centres = clusterCentres(features, progress);
+    const NearestRows nearest = nearestCentres(features, centres, maxClustersSearched);
+    std::vector<Comparison> clusters(centres.size(0));
+    for (std::int32_t row = 0; row < features.size(0); ++row)
+        clusters[nearest.of(row).front().row].candidates.push_back(row);
+    for (std::int32_t row = 0; row < features.size(0); ++row) {
+        std::size_t searched = 0;
+        for (const auto& [distance, cluster] : nearest.of(row)) {
+            if (searched >= rowsSearched)
+                break;
+            clusters[cluster].queries.push_back(row);
+            searched += clusters[cluster].candidates.size();
+        }
+    }
+    return clusters;
+}
+
+std::vector<Comparison> allComparisons(std::int64_t rows) {
+    const Rows all = countTo(rows);
+    std::vector<Comparison> comparisons;
+    for (const auto& some : all | std::views::chunk(1024))
+        comparisons.push_back({{some.begin(), some.end()}, all});
+    return comparisons;
 }
 
 } // namespace
 
-Graph nearestNeighbours(const at::Tensor& features, int count, const Progress& progress) {
+Graph nearestNeighbours(const at::Tensor& features, int count, const Progress& progress,
+                        Effort effort) {
     const std::int64_t rows = features.size(0);
-    const std::int64_t kept = std::min<std::int64_t>(count, rows);
-    std::vector<Candidate> nearest(rows * kept);
-    for (std::int32_t row = 0; row < rows; ++row)
-        nearest[row * kept] = {-std::numeric_limits<float>::infinity(), row};
-
-    // |a − b|² = |a|² + |b|² − 2a·b, whose first term orders nothing. Centring keeps it precise.
-    const at::Tensor centred = features - features.mean(0);
-    const at::Tensor squares = at::linalg_vector_norm(centred, 2, 1).square();
-    for (std::int64_t top = 0; top < rows; top += blockRows) {
-        progress.report(static_cast<double>(top) / static_cast<double>(rows));
-        for (std::int64_t left = 0; left < rows; left += blockColumns) {
-            const at::Tensor block =
-                at::addmm(squares.slice(0, left, left + blockColumns),
-                          centred.slice(0, top, top + blockRows),
-                          centred.slice(0, left, left + blockColumns).t(), 1, -2)
-                    .cpu();
-            const auto distances = elementsOf<const float>(block);
-            const std::int64_t columns = block.size(1);
-            at::parallel_for(0, block.size(0), 64, [&](std::int64_t begin, std::int64_t end) {
-                for (std::int64_t row = begin; row < end; ++row)
-                    offer(std::span(nearest).subspan((top + row) * kept, kept),
-                          distances.subspan(row * columns, columns), left, top + row);
-            });
-        }
+    const auto comparisons = effort == Effort::Exact
+                                 ? allComparisons(rows)
+                                 : likelyComparisons(features, progress.slice(0, 0.2));
+    NearestRows nearest(features, features, std::min<std::int64_t>(count, rows));
+    for (const auto& [index, comparison] : std::views::enumerate(comparisons)) {
+        progress.slice(0.2, 1).step(index, comparisons.size()).report(0);
+        nearest.compare(comparison.queries, comparison.candidates);
     }
 
-    std::vector<std::int32_t> targets(nearest.size());
-    std::ranges::transform(nearest, targets.begin(), &Candidate::row);
-    return reversed({at::arange(0, rows * kept + 1, kept, at::kInt), toTensor(targets)}).graph;
+    Rows firstEdge{0};
+    Rows targets;
+    for (std::int32_t row = 0; row < rows; ++row) {
+        const auto found = nearest.of(row) | std::views::transform(&NearestRows::Found::row);
+        targets.insert(targets.end(), found.begin(), found.end());
+        // Copies of a row may have crowded it out.
+        if (!std::ranges::contains(found, row))
+            targets.back() = row;
+        firstEdge.push_back(static_cast<std::int32_t>(targets.size()));
+    }
+    return reversed({toTensor(firstEdge), toTensor(targets)}).graph;
 }
 
 } // namespace stainscope::nn

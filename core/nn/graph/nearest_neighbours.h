@@ -6,7 +6,8 @@
 namespace stainscope::nn {
 
 /// Edges from each row of `features` to the `count` rows nearest to it, of which it is always one.
-/// Exact, with ties going to the lower row. Distances are computed where `features` is.
-Graph nearestNeighbours(const at::Tensor& features, int count, const Progress& progress = {});
+/// Ties go to the lower row. Distances are computed where `features` is.
+Graph nearestNeighbours(const at::Tensor& features, int count, const Progress& progress = {},
+                        Effort effort = Effort::Exact);
 
 } // namespace stainscope::nn

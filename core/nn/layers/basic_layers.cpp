@@ -1,6 +1,8 @@
 #include "core/nn/layers/basic_layers.h"
 
+#include "core/nn/layers/attention_frugal.h"
 #include "core/nn/layers/groups.h"
+#include "core/nn/layers/products.h"
 #include "core/nn/tensors.h"
 
 #include <torch/types.h>
@@ -14,7 +16,7 @@ Linear::Linear(std::int64_t inputs, std::int64_t outputs)
       bias(register_parameter("bias", torch::zeros({outputs}))) {}
 
 at::Tensor Linear::forward(const at::Tensor& x) const {
-    return at::linear(x, weight, bias);
+    return affine(x, weight, bias);
 }
 
 LayerNorm::LayerNorm(std::int64_t width)
@@ -35,10 +37,19 @@ GraphAttention::GraphAttention(std::int64_t inputs, std::int64_t width, std::int
       direction_(register_parameter("direction", torch::empty({heads, width}))),
       bias_(register_parameter("bias", torch::zeros({width}))) {}
 
-Attended GraphAttention::forward(const at::Tensor& x, const Graph& graph) const {
-    const auto sides = sides_->forward(x).chunk(2, 1);
-    const auto [nodes, weights] = attend(sides[0], sides[1], direction_, graph);
-    return {nodes + bias_, weights};
+Attended GraphAttention::forward(const at::Tensor& x, const Graph& graph,
+                                 const at::Tensor& extra) const {
+    // From here on the sides of a large case would be most of its memory.
+    constexpr std::int64_t frugalElements = std::int64_t{1} << 26;
+    Attended attended;
+    if (extra.defined() && !direction_.requires_grad() &&
+        x.size(0) * sides_->weight.size(0) > frugalElements) {
+        attended = attendFrugally(x, extra, {sides_->weight, sides_->bias, direction_}, graph);
+    } else {
+        const auto sides = sides_->forward(extra.defined() ? at::cat({x, extra}, 1) : x).chunk(2, 1);
+        attended = attend(sides[0], sides[1], direction_, graph);
+    }
+    return {attended.nodes + bias_, attended.weights};
 }
 
 void GraphAttention::drawGlorotWeights(Random& random) {
@@ -63,7 +74,7 @@ at::Tensor StainProjection::forward(const at::Tensor& x,
     for (std::size_t group = 0; group < parts.size(); ++group) {
         const std::int32_t stain = byStain.keys()[group];
         parts[group] = stain < std::ssize(weights)
-                           ? at::linear(parts[group], weights[stain], biases[stain])
+                           ? affine(parts[group], weights[stain], biases[stain])
                            : shared_->forward(parts[group]);
     }
     return byStain.join(parts);

@@ -44,7 +44,8 @@ private:
 class GraphAttention : public Layer {
 public:
     GraphAttention(std::int64_t inputs, std::int64_t width, std::int64_t heads);
-    Attended forward(const at::Tensor& x, const Graph& graph) const;
+    /// `extra`, if given, holds further columns of `x` that need no gradient.
+    Attended forward(const at::Tensor& x, const Graph& graph, const at::Tensor& extra = {}) const;
 
     /// As PyTorch Geometric does.
     void drawGlorotWeights(Random& random);

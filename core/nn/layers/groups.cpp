@@ -6,7 +6,8 @@
 
 namespace stainscope::nn {
 
-Groups::Groups(const std::vector<std::int32_t>& keyOfRow, at::Device device) {
+Groups::Groups(const std::vector<std::int32_t>& keyOfRow, at::Device device)
+    : isSorted_(std::ranges::is_sorted(keyOfRow)) {
     std::vector<std::int64_t> counts(std::ranges::max(keyOfRow) + 1);
     for (const std::int32_t key : keyOfRow)
         ++counts[key];
@@ -62,11 +63,11 @@ at::Tensor Groups::spread(const at::Tensor& byGroup) const {
 }
 
 std::vector<at::Tensor> Groups::split(const at::Tensor& rows) const {
-    return rows.index_select(0, sortedRows_).split_with_sizes(sizes_);
+    return (isSorted_ ? rows : rows.index_select(0, sortedRows_)).split_with_sizes(sizes_);
 }
 
 at::Tensor Groups::join(at::TensorList parts) const {
-    return at::cat(parts).index_select(0, placeOfRow_);
+    return isSorted_ ? at::cat(parts) : at::cat(parts).index_select(0, placeOfRow_);
 }
 
 } // namespace stainscope::nn

@@ -30,6 +30,7 @@ public:
     [[nodiscard]] at::Tensor join(at::TensorList parts) const;
 
 private:
+    bool isSorted_;
     std::vector<std::int32_t> keys_;
     std::vector<std::int64_t> sizes_;
     /// The rows sorted by group, where each group starts among them, and each row's place there.

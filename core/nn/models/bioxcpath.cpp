@@ -8,16 +8,9 @@
 #include <cmath>
 #include <format>
 #include <limits>
-#include <numeric>
 
 namespace stainscope::nn {
 namespace {
-
-std::vector<std::int32_t> countTo(std::int64_t count) {
-    std::vector<std::int32_t> numbers(count);
-    std::ranges::iota(numbers, 0);
-    return numbers;
-}
 
 /// Σ α_s [mean_s ‖ max_s] over a case's stains, where α_s is a stain's share of the scores `a`.
 at::Tensor stainAwareReadout(const at::Tensor& x, const at::Tensor& a, const Batch& batch,
@@ -115,7 +108,7 @@ Output BioXCPath::forward(const Batch& batch, const Pass& pass) {
     std::vector<at::Tensor> readouts;
 
     for (const auto& [convolution, score] : blocks_) {
-        const auto [messages, beta] = convolution->forward(at::cat({x, walk}, 1), graph);
+        const auto [messages, beta] = convolution->forward(x, graph, walk);
         const at::Tensor h = at::relu(projection_ ? x + messages : messages);
         const at::Tensor raw = score->forward(h, graph);
 

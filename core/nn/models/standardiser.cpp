@@ -5,6 +5,8 @@
 
 #include <ATen/ATen.h>
 
+#include <ranges>
+
 namespace stainscope::nn {
 
 FeatureMoments::FeatureMoments(const Task& task)
@@ -60,9 +62,16 @@ void Standardiser::fit(const FeatureMoments& moments) {
 }
 
 at::Tensor Standardiser::apply(const Batch& batch) const {
-    const at::Tensor rows =
-        toTensor(batch.stainOfNode, centres.device()).clamp_max(centres.size(0) - 1);
-    return (batch.features - centres.index_select(0, rows)).mul_(factors.index_select(0, rows));
+    const at::Tensor result = at::empty_like(batch.features);
+    std::int64_t first = 0;
+    for (const auto& run : batch.stainOfNode | std::views::chunk_by(std::equal_to())) {
+        const std::int64_t stain = std::min<std::int64_t>(run.front(), centres.size(0) - 1);
+        at::Tensor rows = result.narrow(0, first, std::ssize(run));
+        at::sub_out(rows, batch.features.narrow(0, first, std::ssize(run)), centres[stain])
+            .mul_(factors[stain]);
+        first += std::ssize(run);
+    }
+    return result;
 }
 
 } // namespace stainscope::nn

@@ -9,7 +9,7 @@
 
 namespace stainscope::nn {
 
-/// Four stains of 625 patches on one grid, with 1,024 features, and timings of the model on them.
+/// Four stains of `side` × `side` patches on one grid, with 1,024 features, and timings of the model on them.
 /// Free of Qt, so that it also runs where there is only LibTorch.
 class TypicalCase {
 public:
@@ -19,10 +19,10 @@ public:
         double peakGigabytes = 0;
     };
 
-    explicit TypicalCase(Device device) : device_(std::move(device)) {
+    explicit TypicalCase(Device device, int side = 25) : device_(std::move(device)) {
         std::mt19937 random(1);
         for (const std::string& stain : task_.stains)
-            features.slides.push_back(randomSlide(stain, 25, features.width, random));
+            features.slides.push_back(randomSlide(stain, side, features.width, random));
     }
 
     /// From features to an explained verdict of one fold at the published width.
@@ -68,12 +68,14 @@ private:
         return {settings, task_, {folds, toSafetensors(model.state())}};
     }
 
-    /// The median of three runs, after one to warm up.
-    static Cost costOf(const auto& work) {
+    /// The median of three runs, after one to warm up. A very large case has one run.
+    [[nodiscard]] Cost costOf(const auto& work) const {
         // Has Linux forget the peak that setting up reached.
         std::ofstream("/proc/self/clear_refs") << 5;
-        work();
-        std::array seconds{test::secondsFor(work), test::secondsFor(work), test::secondsFor(work)};
+        std::array<double, 3> seconds{};
+        seconds.fill(test::secondsFor(work));
+        if (features.slides.front().onGlass.size() < 10'000)
+            std::ranges::generate(seconds, [&] { return test::secondsFor(work); });
         std::ranges::sort(seconds);
         std::ifstream status("/proc/self/status");
         for (std::string line; std::getline(status, line);)

@@ -4,8 +4,9 @@
 #include "core/nn/graph/neighbour_sum.h"
 #include "core/nn/graph/region_edges.h"
 #include "core/nn/graph/walk_encoding.h"
-#include "core/nn/layers/graph_attention.h"
+#include "core/nn/layers/attention_frugal.h"
 #include "core/nn/layers/pooling.h"
+#include "core/nn/layers/products.h"
 #include "core/nn/tensors.h"
 #include "tests/core/nn/toy_cohort.h"
 #include "tests/support/checks.h"
@@ -36,8 +37,8 @@ class GraphTest : public QObject {
     static CaseFeatures shiftedSections() {
         return {1,
                 100,
-                {{"H&E", {0}, {{50, 50}}, {{-950, 50}}},
-                 {"CD3", {1, 2}, {{50, 50}, {1050, 50}}, {{-1950, 50}, {-900, 80}}}}};
+                {{"H&E", {0}, {{50, 50}}, {{-950, 50}}, {}},
+                 {"CD3", {1, 2}, {{50, 50}, {1050, 50}}, {{-1950, 50}, {-900, 80}}, {}}}};
     }
 
 private Q_SLOTS:
@@ -58,6 +59,25 @@ private Q_SLOTS:
         QCOMPARE(sourcesInto(outgoing, 1), (Nodes{0, 1, 2}));
         QCOMPARE(sourcesInto(outgoing, 17), (Nodes{0, 1, 17}));
         QCOMPARE(nearestNeighbours(at::ones({2, 5}), 7).edgeCount(), 4);
+    }
+
+    void approximateNeighboursAreMostlyTheExactOnes() {
+        const at::Tensor features = torch::randn({9000, 8}).mm(torch::randn({8, 16}));
+        const auto nearestBy = [&](Effort effort) {
+            return reversed(nearestNeighbours(features, 7, {}, effort)).graph.sources.view({-1, 7});
+        };
+        const at::Tensor found = nearestBy(Effort::Approximate);
+        const at::Tensor hits = nearestBy(Effort::Exact).unsqueeze(2) == found.unsqueeze(1);
+        QCOMPARE_GT(hits.any(2).mean(at::kDouble).item<double>(), 0.99);
+        QVERIFY(found.equal(nearestBy(Effort::Approximate)));
+    }
+
+    void approximateNeighboursCopeWithFewOrEqualRows() {
+        for (const int rows : {1, 3, 600}) {
+            const Graph graph = nearestNeighbours(at::ones({rows, 2}), 3, {}, Effort::Approximate);
+            QCOMPARE(graph.edgeCount(), rows * std::min(rows, 3));
+            QCOMPARE(dense(graph).trace().item<int>(), rows);
+        }
     }
 
     void regionEdgesBetweenSlidesFollowTheAlignment() {
@@ -104,6 +124,49 @@ private Q_SLOTS:
         const at::Tensor encoding = walkEncoding(graph, 5, at::kCPU);
         for (int power = 1; power <= 5; ++power)
             QVERIFY(encoding.select(1, power - 1).allclose(step.matrix_power(power).diagonal()));
+    }
+
+    void approximateWalkEncodingIsClose() {
+        const Graph graph = randomGraph(4000);
+        const at::Tensor exact = walkEncoding(graph, 8, at::kCPU);
+        const at::Tensor error = walkEncoding(graph, 8, at::kCPU, {}, Effort::Approximate) - exact;
+        QCOMPARE_LT(error.norm().item<double>(), 0.05 * exact.norm().item<double>());
+        QCOMPARE_LT(error.select(1, 0).abs().max().item<double>(), 1e-6);
+    }
+
+    void largeProductsAndTheirGradientsAreTorchs() {
+        const std::vector inputs{torch::randn({300, 280}).requires_grad_(),
+                                 torch::randn({270, 260}).requires_grad_(),
+                                 torch::randn({270}).requires_grad_()};
+        const at::Tensor x = inputs[0].slice(1, 20);
+        const at::Tensor ours = affine(x, inputs[1], inputs[2]);
+        const at::Tensor torchs = at::linear(x, inputs[1], inputs[2]);
+        QVERIFY(ours.allclose(torchs, 1e-4, 1e-3));
+        // The gradient of a sum comes with strides of 0.
+        for (const at::Tensor& upstream : {at::randn_like(ours), at::ones({1}).expand_as(ours)}) {
+            const auto found = torch::autograd::grad({ours}, inputs, {upstream}, true);
+            const auto expected = torch::autograd::grad({torchs}, inputs, {upstream}, true);
+            for (std::size_t input = 0; input < inputs.size(); ++input)
+                QVERIFY(found[input].allclose(expected[input], 1e-4, 1e-3));
+        }
+    }
+
+    void frugalAttentionIsThePlainOne() {
+        const Graph graph = randomGraph(60);
+        const at::Tensor x = torch::randn({60, 5}).requires_grad_();
+        const at::Tensor extra = torch::randn({60, 2});
+        const ConvolutionWeights weights{torch::randn({24, 7}), torch::randn({24}),
+                                         torch::randn({3, 4})};
+        const auto sides =
+            at::linear(at::cat({x, extra}, 1), weights.sides, weights.sideBiases).chunk(2, 1);
+        const Attended plain = attend(sides[0], sides[1], weights.direction, graph);
+        const Attended frugal = attendFrugally(x, extra, weights, graph);
+        QVERIFY(frugal.nodes.allclose(plain.nodes, 1e-4, 1e-4));
+        QVERIFY(frugal.weights.allclose(plain.weights, 1e-4, 1e-5));
+        const auto gradientOf = [&, upstream = torch::randn({60, 4})](const Attended& attended) {
+            return torch::autograd::grad({attended.nodes}, {x}, {upstream}).front();
+        };
+        QVERIFY(gradientOf(frugal).allclose(gradientOf(plain), 1e-3, 1e-3));
     }
 
     void neighbourSumIsAProductWithTheAdjacency() {
