@@ -3,6 +3,7 @@
 #include "core/cohort/annotations/annotation.h"
 #include "core/pipeline/case_slides.h"
 
+#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -40,6 +41,10 @@ struct AnnotationImport {
 
 /// What becomes of a slide's annotation when one with its id, but changed, is imported.
 enum class OnSameId { KeepBoth, Replace };
+
+/// GeoJSON or ASAP XML, in the pixels of `slide`. Throws an Error if a file holds no shape.
+std::vector<Annotation> readAnnotationFiles(const std::vector<std::filesystem::path>& files,
+                                            const CaseSlide& slide, const Progress& progress = {});
 
 /// Puts what was read from a file on `slide`, beside the case's `existing` annotations. Throws an
 /// Error if the slide has no pixels, or if all of them lie off it.

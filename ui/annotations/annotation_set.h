@@ -12,6 +12,7 @@
 namespace stainscope {
 
 class Document;
+struct SlideChange;
 
 /// The annotations of the document's case, and which of them are selected. Every change is saved at
 /// once and can be undone. core/pipeline/case_annotations.h places them on the case's slides.
@@ -58,6 +59,8 @@ public:
     /// Why the last save failed. Empty if it did not. The changes are kept, and tried again.
     [[nodiscard]] const QString& saveProblem() const;
     void saveAgain();
+    /// Before quitting: waits for the disk. False if something is still not saved.
+    bool saveNow();
     /// Takes in what another program has saved.
     void reload();
 
@@ -66,11 +69,21 @@ Q_SIGNALS:
     void changed();
     /// Another selection, or an edit of a selected annotation.
     void selectionChanged();
+    /// The last moment to apply() what is half typed.
+    void aboutToLeave();
     void revealed(const std::string& id);
     void drawingRequested(stainscope::Roi::Kind kind, const std::string& className);
     void saveProblemChanged();
 
 private:
+    class Step;
+    using Changes = std::vector<std::shared_ptr<const SlideChange>>;
+
+    void followDocument();
+    void commit(const Changes& changes);
+    void show(std::vector<Annotation> annotations, const Changes& changes);
+    void noteSaveProblem(const std::string& problem);
+
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -1,5 +1,6 @@
 #include "ui/review/case_page.h"
 
+#include "ui/annotations/annotation_set.h"
 #include "ui/review/heatmap_bar.h"
 #include "ui/viewer/case_viewer.h"
 
@@ -24,7 +25,7 @@ CasePage::CasePage(Document& document, QWidget* parent)
         viewer_->setPatches({analysis, analysis ? &analysis->patches : nullptr});
     });
     connect(&document, &Document::modelChanged, this,
-            [this, &document] { heatmapBar_->setVisible(!document.modelName().empty()); });
+            [this, &document] { heatmapBar_->setVisible(!document.caseModelName().empty()); });
     connect(&document, &Document::selectedNodeChanged, this,
             [this, &document] { viewer_->setSelectedNode(document.selectedNode()); });
     connect(&document, &Document::nodeRevealed, viewer_, &CaseViewer::centreOnNode);
@@ -33,6 +34,8 @@ CasePage::CasePage(Document& document, QWidget* parent)
     connect(viewer_, &CaseViewer::editsRequested, &document, &Document::editSlide);
     connect(heatmapBar_, &HeatmapBar::heatmapChanged, viewer_, &CaseViewer::setHeatmap);
     connect(heatmapBar_, &HeatmapBar::heatmapStyleChanged, viewer_, &CaseViewer::setHeatmapStyle);
+    // After the viewer, which clears its overlays for a new case, has been told of one.
+    annotations_ = new AnnotationSet(document, this);
 }
 
 } // namespace stainscope

@@ -24,7 +24,7 @@ public:
 private:
     CaseViewer* viewer_;
     HeatmapBar* heatmapBar_;
-    AnnotationSet* annotations_ = nullptr;
+    AnnotationSet* annotations_;
 };
 
 } // namespace stainscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/cohort/annotations/annotation.h"
+#include "core/pipeline/case_annotations.h"
 
 #include <QString>
 
@@ -13,5 +13,6 @@ QString kindText(const Roi& roi);
 
 /// "1.25 mm²", "340 µm" or "12 points". In pixels if there is no `mpp`.
 QString sizeText(const Roi& roi, std::optional<double> mpp);
+QString lengthText(const RoiSize& size);
 
 } // namespace stainscope

@@ -13,9 +13,6 @@ namespace {
 
 using Vertices = Roi::Vertices;
 
-/// A multiple of four, so that the curve touches the four sides of its box.
-constexpr int ellipseVertexCount = 128;
-
 double cross(SlidePoint a, SlidePoint b) {
     return a.x * b.y - a.y * b.x;
 }
@@ -125,8 +122,13 @@ std::size_t Roi::vertexCount() const {
 }
 
 SlideRect Roi::bounds() const {
-    if (kind == Kind::Ellipse)
-        return Roi{Kind::Polygon, outlines()}.bounds();
+    if (kind == Kind::Ellipse) {
+        const Vertices& box = parts.front().vertices;
+        const SlidePoint centre = (box[0] + box[2]) * 0.5;
+        const double width = std::hypot(box[1].x - box[0].x, box[3].x - box[0].x);
+        const double height = std::hypot(box[1].y - box[0].y, box[3].y - box[0].y);
+        return {centre.x - width / 2, centre.y - height / 2, width, height};
+    }
     constexpr double far = std::numeric_limits<double>::infinity();
     SlidePoint least{far, far};
     SlidePoint most{-far, -far};

@@ -9,6 +9,9 @@ namespace stainscope {
 
 class Alignment;
 
+/// A multiple of four, so that the curve touches the four sides of its box.
+constexpr int ellipseVertexCount = 128;
+
 /// A shape in one slide's level-0 pixels.
 struct Roi {
     enum class Kind { Rectangle, Ellipse, Polygon, Points, Line };
