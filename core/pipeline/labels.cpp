@@ -2,6 +2,7 @@
 #include "core/io/table.h"
 #include "core/io/text.h"
 #include "core/pipeline/new_project.h"
+#include "core/pipeline/spellings.h"
 
 #include <QRegularExpression>
 
@@ -84,29 +85,6 @@ std::size_t findLabelColumn(const TextTable& table, std::size_t idColumn, const 
     if (const auto& candidates = named.empty() ? possible : named; candidates.size() == 1)
         return candidates.front();
     throw Error("Say which column of {} holds the labels. It has {}.", file, joined(table.header));
-}
-
-/// What spreadsheets and statistics programs write for a missing value.
-bool isMissing(const std::string& cell) {
-    static const std::set<std::string> marks{"", "na", "n/a", "#n/a", "nan", "null", "?"};
-    return marks.contains(folded(cell));
-}
-
-/// `Benign` and `benign` are one value, as are `1` and `1.0`. The commonest spelling stands.
-void unifySpellings(TextTable& table, std::size_t column) {
-    std::map<std::string, std::map<std::string, int>> spellings;
-    for (Row& row : table.rows) {
-        std::string& cell = row[column];
-        if (isMissing(cell))
-            cell.clear();
-        if (cell.ends_with(".0"))
-            cell.resize(cell.size() - 2);
-        ++spellings[folded(cell)][cell];
-    }
-    for (Row& row : table.rows)
-        row[column] = std::ranges::max_element(spellings[folded(row[column])], {}, [](auto& entry) {
-                          return entry.second;
-                      })->first;
 }
 
 void noteList(std::vector<std::string>& notes, std::string_view what,

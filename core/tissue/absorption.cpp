@@ -20,9 +20,7 @@ Absorption absorptionOf(const cv::Mat3b& balanced) {
     return {balanced, ~lowest, highest - lowest, morphed(lowest, cv::MORPH_GRADIENT, {})};
 }
 
-} // namespace
-
-cv::Scalar measureGlass(const Overview& overview) {
+cv::Scalar meanGlass(const Overview& overview) {
     const Absorption raw = absorptionOf(overview.rgb);
     const cv::Mat1b candidates =
         (raw.roughness <= 5) & (raw.colour <= strongestCast) & (raw.darkness <= 255 - darkestGlass);
@@ -46,8 +44,15 @@ cv::Scalar measureGlass(const Overview& overview) {
                     candidates & (raw.darkness == static_cast<double>(glass - counts.begin())));
 }
 
+} // namespace
+
+QRgb measureGlass(const Overview& overview) {
+    const cv::Scalar glass = meanGlass(overview);
+    return qRgb(cvRound(glass[0]), cvRound(glass[1]), cvRound(glass[2]));
+}
+
 Absorption measureAbsorption(const Overview& overview) {
-    const cv::Scalar glass = measureGlass(overview);
+    const cv::Scalar glass = meanGlass(overview);
     cv::Mat3b gains(1, 256);
     for (int value = 0; value < 256; ++value)
         gains(value) = cv::Vec3d(1 / glass[0], 1 / glass[1], 1 / glass[2]) * (255.0 * value);

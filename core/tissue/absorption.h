@@ -16,8 +16,7 @@ struct Absorption {
     cv::Mat1b roughness;
 };
 
-/// The red, green and blue of bare glass.
-cv::Scalar measureGlass(const Overview& overview);
+QRgb measureGlass(const Overview& overview);
 
 Absorption measureAbsorption(const Overview& overview);
 

@@ -38,9 +38,10 @@ QRect pixelsOver(const SlideRect& area, double downsample) {
 
 } // namespace
 
-NucleusDetector::NucleusDetector(const Slide& slide, double mpp, const StainSeparation& separation,
+NucleusDetector::NucleusDetector(const Slide& slide, double mpp, const SlideColours& colours,
                                  int tileSide)
-    : slide_(slide), separation_(separation), downsample_(downsampleFor(slide.info(), mpp)),
+    : slide_(slide), separation_(colours.staining, colours.glass),
+      darkNucleus_(colours.darkNucleus), downsample_(downsampleFor(slide.info(), mpp)),
       mpp_(mpp * downsample_), margin_(evenAbove(tissue::nucleusReachMicrons / mpp_)),
       tileSide_(tileSide), scanned_(pixelsOver(slide.info().bounds, downsample_)),
       columns_((scanned_.width() + tileSide - 1) / tileSide),
@@ -65,7 +66,7 @@ FoundNuclei NucleusDetector::detect(int tile) const {
     const tissue::DyePlanes planes = tissue::separateDyes(rgb, separation_, mpp_);
 
     FoundNuclei found{.unread = unread};
-    for (const cv::Point2f place : tissue::findCentres(planes)) {
+    for (const cv::Point2f place : tissue::findCentres(planes, darkNucleus_)) {
         const SlidePoint pixel{place.x + 0.5 + area.x, place.y + 0.5 + area.y};
         const SlidePoint centre = pixel * downsample_;
         if (own.contains(cvFloor(pixel.x), cvFloor(pixel.y)) &&

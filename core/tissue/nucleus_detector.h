@@ -13,10 +13,21 @@
 namespace stainscope {
 
 /// Part of every cache key: raise it when the detector gives other results.
-constexpr int nucleusMethodVersion = 1;
+constexpr int nucleusMethodVersion = 2;
 
 /// Beyond this a nucleus is less than two pixels wide.
 constexpr double coarsestNucleusMpp = 4;
+
+/// What the detector needs to know of the slide as a whole.
+struct SlideColours {
+    Staining staining = Staining::HaematoxylinEosin;
+    QRgb glass = qRgb(255, 255, 255);
+    /// The haematoxylin of the darkest nuclei, which differs fourfold between laboratories.
+    float darkNucleus = 0;
+};
+
+/// From small samples, in a fraction of a second.
+SlideColours measureColours(const Slide& slide, double mpp, Staining staining);
 
 struct FoundNuclei {
     std::vector<Nucleus> nuclei;
@@ -29,7 +40,7 @@ struct FoundNuclei {
 class NucleusDetector {
 public:
     /// `tileSide` is even, in pixels of about 0.5 µm. Throws an Error if `mpp` is too coarse.
-    NucleusDetector(const Slide& slide, double mpp, const StainSeparation& separation,
+    NucleusDetector(const Slide& slide, double mpp, const SlideColours& colours,
                     int tileSide = 1024);
 
     /// The tiles cover the scanned part of the slide, row by row.
@@ -47,6 +58,7 @@ private:
 
     const Slide& slide_;
     StainSeparation separation_;
+    float darkNucleus_;
     /// Level-0 pixels, and µm, for each pixel that the detector sees.
     double downsample_;
     double mpp_;

@@ -14,6 +14,13 @@ double cross(SlidePoint a, SlidePoint b) {
 
 } // namespace
 
+bool isClockwise(const SlideOutline& outline) {
+    double twiceArea = 0;
+    for (std::size_t i = 0; i < outline.size(); ++i)
+        twiceArea += cross(outline[i], outline[(i + 1) % outline.size()]);
+    return twiceArea > 0;
+}
+
 OutlineSet::OutlineSet(std::span<const SlideOutline> outlines)
     : bands_(outlines.empty() ? 0 : bandCount) {
     auto heights = outlines | std::views::join | std::views::transform(&SlidePoint::y);
@@ -24,17 +31,15 @@ OutlineSet::OutlineSet(std::span<const SlideOutline> outlines)
     bandHeight_ = std::max(1.0, (bottom - top) / bandCount);
 
     for (const SlideOutline& outline : outlines) {
-        std::vector<Edge> edges;
-        double signedArea = 0;
-        for (std::size_t i = 0; i < outline.size(); ++i) {
-            edges.push_back({outline[i], outline[(i + 1) % outline.size()]});
-            signedArea += cross(edges.back().from, edges.back().to);
-        }
         // All turn the same way, so that overlapping outlines add up and never cancel.
-        for (const auto& [from, to] : edges)
-            for (auto band = bandOf(std::min(from.y, to.y)); band <= bandOf(std::max(from.y, to.y));
-                 ++band)
-                bands_[band].push_back(signedArea < 0 ? Edge{to, from} : Edge{from, to});
+        const bool isForward = isClockwise(outline);
+        for (std::size_t i = 0; i < outline.size(); ++i) {
+            const SlidePoint from = outline[i];
+            const SlidePoint to = outline[(i + 1) % outline.size()];
+            const std::size_t last = bandOf(std::max(from.y, to.y));
+            for (std::size_t band = bandOf(std::min(from.y, to.y)); band <= last; ++band)
+                bands_[band].push_back(isForward ? Edge{from, to} : Edge{to, from});
+        }
     }
 }
 

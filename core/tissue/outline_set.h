@@ -7,6 +7,9 @@
 
 namespace stainscope {
 
+/// As seen on the screen.
+bool isClockwise(const SlideOutline& outline);
+
 /// The union of some outlines, indexed to place many points. With no outlines it is everywhere.
 class OutlineSet {
 public:

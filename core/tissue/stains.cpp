@@ -82,8 +82,7 @@ QRgb dyeColour(Dye dye, double density) {
 }
 
 QRgb glassColour(const Slide& slide) {
-    const cv::Scalar glass = tissue::measureGlass(tissue::readThumbnail(slide));
-    return qRgb(cvRound(glass[0]), cvRound(glass[1]), cvRound(glass[2]));
+    return tissue::measureGlass(tissue::readThumbnail(slide));
 }
 
 } // namespace stainscope

@@ -20,7 +20,7 @@ struct Tile {
 
 /// All that has been searched so far, on tissue or not: a new mask or region only adds to it.
 struct Stored {
-    QRgb glass = 0;
+    SlideColours colours;
     std::vector<Tile> tiles;
 };
 
@@ -81,9 +81,8 @@ std::optional<std::vector<Nucleus>> detectNuclei(const Project& project, const C
     if (!stored && !progress)
         return std::nullopt;
     if (!stored)
-        stored = {.glass = glassColour(*slide.slide)};
-    const NucleusDetector detector(*slide.slide, *slide.mpp,
-                                   StainSeparation(staining, stored->glass));
+        stored = {.colours = measureColours(*slide.slide, *slide.mpp, staining)};
+    const NucleusDetector detector(*slide.slide, *slide.mpp, stored->colours);
     stored->tiles.resize(detector.tileCount());
 
     std::vector<int> wanted;
@@ -121,9 +120,8 @@ std::vector<Nucleus> measureCentres(const CaseSlide& slide, std::span<const Slid
                                     const Progress& progress) {
     constexpr double blockMicrons = 512;
     progress.report(0, std::format("Measuring nuclei on {}", slide.entry.stain));
-    const NucleusDetector detector(
-        *slide.slide, *slide.mpp,
-        StainSeparation(stainingOf(slide.entry.stain), glassColour(*slide.slide)));
+    const NucleusDetector detector(*slide.slide, *slide.mpp,
+                                   {stainingOf(slide.entry.stain), glassColour(*slide.slide)});
     std::vector<Nucleus> nuclei(centres.size());
     std::atomic<int> lost = 0;
     const auto blocks = groupByBlock(centres, blockMicrons / *slide.mpp);

@@ -2,6 +2,7 @@
 
 #include "core/cohort/format_version.h"
 #include "core/io/files.h"
+#include "core/tissue/nucleus_detector.h"
 
 #include <algorithm>
 #include <ranges>
@@ -19,6 +20,14 @@ std::filesystem::path centresFile(const Project& project, const std::string& fin
 
 std::filesystem::path regionsFile(const Project& project, const std::string& fingerprint) {
     return project.folder / "nuclei" / (fingerprint + ".regions.json");
+}
+
+bool removeFile(const std::filesystem::path& file) {
+    std::error_code failure;
+    const bool wasThere = std::filesystem::remove(file, failure);
+    if (failure)
+        throw Error("Cannot remove {}: {}.", file.string(), failure.message());
+    return wasThere;
 }
 
 /// Two flat lists: a million small arrays would take five times the memory.
@@ -72,12 +81,7 @@ void saveImportedNuclei(const Project& project, const std::string& fingerprint,
 }
 
 bool forgetImportedNuclei(const Project& project, const std::string& fingerprint) {
-    const auto file = centresFile(project, fingerprint);
-    std::error_code failure;
-    const bool wasThere = std::filesystem::remove(file, failure);
-    if (failure)
-        throw Error("Cannot remove {}: {}.", file.string(), failure.message());
-    return wasThere;
+    return removeFile(centresFile(project, fingerprint));
 }
 
 std::vector<SlideOutline> loadNucleusRegions(const Project& project,
@@ -94,11 +98,24 @@ std::vector<SlideOutline> loadNucleusRegions(const Project& project,
 
 void saveNucleusRegions(const Project& project, const std::string& fingerprint,
                         const std::vector<SlideOutline>& regions) {
+    if (regions.empty()) {
+        removeFile(regionsFile(project, fingerprint));
+        return;
+    }
     json outlines = json::array();
     for (const SlideOutline& outline : regions)
         outlines.push_back(toJson(outline));
     writeJson(regionsFile(project, fingerprint),
               {{"format_version", nucleiFormatVersion}, {"regions", outlines}});
+}
+
+std::string nucleiStamp(const Project& project, const std::string& fingerprint) {
+    const auto contents = [](const std::filesystem::path& file) {
+        return std::filesystem::exists(file) ? digest(readFile(file)) : "";
+    };
+    const std::string centres = contents(centresFile(project, fingerprint));
+    return (centres.empty() ? std::to_string(nucleusMethodVersion) : centres) + "/" +
+           contents(regionsFile(project, fingerprint));
 }
 
 } // namespace stainscope

@@ -34,4 +34,7 @@ std::vector<SlideOutline> loadNucleusRegions(const Project& project,
 void saveNucleusRegions(const Project& project, const std::string& fingerprint,
                         const std::vector<SlideOutline>& regions);
 
+/// Changes with the imported centres, the regions and the detector. Quick: it parses nothing.
+std::string nucleiStamp(const Project& project, const std::string& fingerprint);
+
 } // namespace stainscope

@@ -82,11 +82,11 @@ std::optional<SlideNuclei> knownNuclei(const Project& project, const CaseSlide& 
 }
 
 std::string nucleiKey(const Project& project, const CaseSlide& slide) {
-    const auto nuclei = loadImportedNuclei(project, slide.fingerprint);
     const std::string source =
-        nuclei ? record::pack(pixelsKey(slide), *nuclei)
-               : record::pack(detectionKey(slide, stainingOf(slide.entry.stain)), maskKey(slide));
-    return digest(record::pack(source, loadNucleusRegions(project, slide.fingerprint)));
+        hasImportedNuclei(project, slide.fingerprint)
+            ? pixelsKey(slide)
+            : detectionKey(slide, stainingOf(slide.entry.stain)) + maskKey(slide);
+    return digest(record::pack(source, nucleiStamp(project, slide.fingerprint)));
 }
 
 SlideNuclei nucleiWithin(const Project& project, const CaseSlide& slide,

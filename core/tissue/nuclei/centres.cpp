@@ -15,18 +15,25 @@ namespace stainscope::tissue {
 namespace {
 
 /// Gaussian sigmas.
-constexpr double nucleusMicrons = 2;
+constexpr double smallMicrons = 2;
+constexpr double largeMicrons = 3.5;
 constexpr double surroundMicrons = 5;
+/// Against darkness.
 constexpr double surroundWeight = 0.8;
-/// In µm².
-constexpr double symmetryWeight = 1.5;
+constexpr double symmetryWeight = 0.375;
+/// A large nucleus stands out less from the same surround.
+constexpr float largeWeight = 1.5;
+constexpr double largeRadiusMicrons = 7;
 /// Darkness and edges count half at these densities, and saturate beyond, so that a pale nucleus
 /// holds its own beside a dark one.
 constexpr float halfDarkness = 0.7F;
 constexpr float halfEdgePerMicron = 0.16F;
 constexpr float leastEvidence = 0.095F;
-/// A counterstain is kept pale on purpose.
-constexpr float counterstainGain = 1.5;
+/// Haematoxylin is scaled so that the slide's dark nuclei have this density, but only so far: a
+/// slide may be pale because it has no nuclei.
+constexpr float usualDarkNucleus = 0.55F;
+constexpr float leastGain = 0.4F;
+constexpr float mostGain = 2.5;
 /// DAB also lies in cytoplasm and between cells, so more is asked of it.
 constexpr float dabHandicap = 0.08F;
 
@@ -70,31 +77,45 @@ Signs signsOf(const cv::Mat1f& dye, double mpp, float gain) {
     return signs;
 }
 
-cv::Mat1f blurred(const cv::Mat1f& image, double sigma, double weight = 1) {
+cv::Mat1f blurred(const cv::Mat1f& image, double sigma) {
     const cv::Mat kernel = cv::getGaussianKernel(2 * cvCeil(2.5 * sigma) + 1, sigma, CV_32F);
     cv::Mat1f result;
-    cv::sepFilter2D(image, result, CV_32F, kernel, kernel * weight);
+    cv::sepFilter2D(image, result, CV_32F, kernel, kernel);
     return result;
 }
 
-/// At half the planes' size, and highest at the centres of nuclei.
-cv::Mat1f evidenceOf(const cv::Mat1f& dye, double mpp, float gain) {
-    const auto [darkness, straight, diagonal] = signsOf(dye, mpp, gain);
-    const double step = 2 * mpp;
-    const auto weight = static_cast<float>(symmetryWeight / (step * step));
-    // Blurred, (∂xx − ∂yy) straight + 2 ∂xy diagonal sums the votes of a ring of edges.
-    cv::Mat1f sum = darkness.clone();
-    for (int y = 1; y + 1 < sum.rows; ++y) {
-        const std::array s{straight[y - 1], straight[y], straight[y + 1]};
-        const std::array d{diagonal[y - 1], diagonal[y + 1]};
-        float* row = sum[y];
-        for (int x = 1, end = sum.cols - 1; x < end; ++x)
-            row[x] += weight * (s[1][x - 1] + s[1][x + 1] - s[0][x] - s[2][x] +
-                                (d[0][x - 1] + d[1][x + 1] - d[0][x + 1] - d[1][x - 1]) / 2);
+/// (∂xx − ∂yy) straight + 2 ∂xy diagonal. Blurred, it sums the votes of a ring of edges.
+cv::Mat1f votesOf(const Signs& signs) {
+    cv::Mat1f votes(signs.straight.size(), 0.F);
+    for (int y = 1; y + 1 < votes.rows; ++y) {
+        const std::array s{signs.straight[y - 1], signs.straight[y], signs.straight[y + 1]};
+        const std::array d{signs.diagonal[y - 1], signs.diagonal[y + 1]};
+        float* row = votes[y];
+        for (int x = 1, end = votes.cols - 1; x < end; ++x)
+            row[x] = s[1][x - 1] + s[1][x + 1] - s[0][x] - s[2][x] +
+                     (d[0][x - 1] + d[1][x + 1] - d[0][x + 1] - d[1][x - 1]) / 2;
     }
-    cv::Mat1f evidence = blurred(sum, nucleusMicrons / step);
-    evidence -= blurred(darkness, surroundMicrons / step, surroundWeight);
-    return evidence;
+    return votes;
+}
+
+/// At half the planes' size, and highest at the centres of nuclei.
+struct Evidence {
+    cv::Mat small;
+    cv::Mat large;
+};
+
+Evidence evidenceOf(const cv::Mat1f& dye, double mpp, float gain, float handicap) {
+    const Signs signs = signsOf(dye, mpp, gain);
+    const cv::Mat1f votes = votesOf(signs);
+    const cv::Mat1f surround = blurred(signs.darkness, surroundMicrons / (2 * mpp));
+    const auto atScale = [&](double microns) {
+        const double sigma = microns / (2 * mpp);
+        cv::Mat sum;
+        cv::scaleAdd(votes, symmetryWeight * sigma * sigma, signs.darkness, sum);
+        cv::addWeighted(blurred(sum, sigma), 1, surround, -surroundWeight, -handicap, sum);
+        return sum;
+    };
+    return {atScale(smallMicrons), atScale(largeMicrons)};
 }
 
 /// Of the parabola through three values, from the middle one.
@@ -102,8 +123,17 @@ float vertexOffset(float before, float peak, float after) {
     return (after - before) / (2 * (2 * peak - before - after));
 }
 
-std::vector<cv::Point2f> peaksOf(const cv::Mat1f& evidence) {
-    std::vector<cv::Point2f> peaks;
+struct Peak {
+    /// In the planes' pixels.
+    cv::Point2f place;
+    float evidence = 0;
+    /// Of the evidence.
+    int row = 0;
+};
+
+/// Row by row.
+std::vector<Peak> peaksOf(const cv::Mat1f& evidence) {
+    std::vector<Peak> peaks;
     for (int y = 1; y + 1 < evidence.rows; ++y) {
         const float* above = evidence[y - 1];
         const float* row = evidence[y];
@@ -111,24 +141,56 @@ std::vector<cv::Point2f> peaksOf(const cv::Mat1f& evidence) {
         for (int x = 1; x + 1 < evidence.cols; ++x) {
             const float value = row[x];
             // Of equal neighbours, the first is the peak.
-            if (value >= leastEvidence &&
-                value > std::max({above[x - 1], above[x], above[x + 1], row[x - 1]}) &&
-                value >= std::max({row[x + 1], below[x - 1], below[x], below[x + 1]}))
-                peaks.emplace_back(2 * (x + vertexOffset(row[x - 1], value, row[x + 1])) + 0.5,
-                                   2 * (y + vertexOffset(above[x], value, below[x])) + 0.5);
+            if (value >= leastEvidence && value > row[x - 1] && value >= row[x + 1] &&
+                value > std::max({above[x - 1], above[x], above[x + 1]}) &&
+                value >= std::max({below[x - 1], below[x], below[x + 1]})) {
+                const cv::Point2f offset(vertexOffset(row[x - 1], value, row[x + 1]),
+                                         vertexOffset(above[x], value, below[x]));
+                peaks.push_back({2 * (cv::Point2f(x + 0.25, y + 0.25) + offset), value, y});
+            }
         }
     }
     return peaks;
 }
 
+/// Clumps of chromatin pass for small nuclei. A large nucleus that is more evident than any of
+/// them takes their place.
+std::vector<cv::Point2f> centresOf(const Evidence& evidence, double mpp) {
+    const std::vector<Peak> small = peaksOf(evidence.small);
+    const double reach = largeRadiusMicrons / mpp;
+    const int rows = cvCeil(reach / 2) + 1;
+    std::vector<bool> isReplaced(small.size());
+    std::vector<cv::Point2f> centres;
+    for (const Peak& large : peaksOf(evidence.large)) {
+        std::vector<std::size_t> covered;
+        for (auto peak = std::ranges::lower_bound(small, large.row - rows, {}, &Peak::row);
+             peak != small.end() && peak->row <= large.row + rows; ++peak)
+            if (cv::norm(peak->place - large.place) < reach)
+                covered.push_back(peak - small.begin());
+        if (std::ranges::any_of(
+                covered, [&](auto i) { return small[i].evidence >= largeWeight * large.evidence; }))
+            continue;
+        centres.push_back(large.place);
+        for (const std::size_t index : covered)
+            isReplaced[index] = true;
+    }
+    for (std::size_t index = 0; index < small.size(); ++index)
+        if (!isReplaced[index])
+            centres.push_back(small[index].place);
+    return centres;
+}
+
 } // namespace
 
-std::vector<cv::Point2f> findCentres(const DyePlanes& planes) {
-    if (planes.dab.empty())
-        return peaksOf(evidenceOf(planes.haematoxylin, planes.mpp, 1));
-    const cv::Mat ofCounterstain = evidenceOf(planes.haematoxylin, planes.mpp, counterstainGain);
-    const cv::Mat ofDab = evidenceOf(planes.dab, planes.mpp, 1) - dabHandicap;
-    return peaksOf(cv::max(ofCounterstain, ofDab));
+std::vector<cv::Point2f> findCentres(const DyePlanes& planes, float darkNucleus) {
+    const float gain = usualDarkNucleus / std::clamp(darkNucleus, usualDarkNucleus / mostGain,
+                                                     usualDarkNucleus / leastGain);
+    Evidence evidence = evidenceOf(planes.haematoxylin, planes.mpp, gain, 0);
+    if (!planes.dab.empty()) {
+        const Evidence ofDab = evidenceOf(planes.dab, planes.mpp, 1, dabHandicap);
+        evidence = {cv::max(evidence.small, ofDab.small), cv::max(evidence.large, ofDab.large)};
+    }
+    return centresOf(evidence, planes.mpp);
 }
 
 } // namespace stainscope::tissue

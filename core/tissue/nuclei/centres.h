@@ -7,9 +7,9 @@
 namespace stainscope::tissue {
 
 /// No pixel farther from a centre than this bears on it or on its measurements.
-constexpr double nucleusReachMicrons = 18;
+constexpr double nucleusReachMicrons = 32;
 
-/// Row by row. Pixel (0, 0) has its centre at (0, 0). The planes' sides are even.
-std::vector<cv::Point2f> findCentres(const DyePlanes& planes);
+/// Pixel (0, 0) has its centre at (0, 0). The planes' sides are even.
+std::vector<cv::Point2f> findCentres(const DyePlanes& planes, float darkNucleus);
 
 } // namespace stainscope::tissue

@@ -26,7 +26,7 @@ inline std::vector<Nucleus> detectAll(const NucleusDetector& detector) {
 
 /// As a project would find them.
 inline std::vector<Nucleus> nucleiOnTissue(const Slide& slide, double mpp, Staining staining) {
-    auto nuclei = detectAll({slide, mpp, StainSeparation(staining, glassColour(slide))});
+    auto nuclei = detectAll({slide, mpp, measureColours(slide, mpp, staining)});
     const TissueMask mask = findTissue(slide, mpp);
     std::erase_if(nuclei, [&](const Nucleus& one) { return !liesOnTissue(mask, one.centre); });
     return nuclei;
