@@ -14,6 +14,8 @@ constexpr int sampleSide = 32;
 constexpr std::size_t sampleCount = 64;
 /// Less dye than this is glass.
 constexpr float leastDensity = 0.03F;
+/// Dense DAB passes for haematoxylin too, so only pixels without DAB count.
+constexpr float mostDab = 0.08F;
 constexpr double darkestShare = 0.005;
 
 /// Spread evenly over what is stained.
@@ -46,9 +48,8 @@ SlideColours measureColours(const Slide& slide, double mpp, Staining staining) {
         const auto planes = tissue::separateDyes(tissue::readMirrored(slide, downsample, area).rgb,
                                                  separation, sampleMpp);
         for (int pixel = 0; pixel < area.area(); ++pixel)
-            // Dense DAB passes for haematoxylin too.
             if (const float density = planes.haematoxylin(pixel);
-                density > leastDensity && (planes.dab.empty() || planes.dab(pixel) < density / 2))
+                density > leastDensity && (planes.dab.empty() || planes.dab(pixel) < mostDab))
                 densities.push_back(density);
     }
     if (!densities.empty()) {
