@@ -6,35 +6,30 @@
 #include "ui/review/gallery.h"
 #include "ui/review/heatmap_bar.h"
 #include "ui/review/patch_inspector.h"
-#include "ui/review/slides_panel.h"
 #include "ui/review/verdict_panel.h"
 #include "ui/review/what_if_panel.h"
 #include "ui/viewer/case_viewer.h"
+#include "ui/widgets/scrolled.h"
 
-#include <QScrollArea>
 #include <QVBoxLayout>
-
-#include <utility>
 
 namespace stainscope {
 
 Findings::Findings(Document& document, AnalysisRunner& runner, CasePage& page, QWidget* parent)
     : QWidget(parent), verdict_(new VerdictPanel(document, runner)),
-      gallery_(new Gallery(document)), graph_(new GraphPanel(document)),
-      slides_(new SlidesPanel(document)) {
-    setMinimumWidth(340);
+      gallery_(new Gallery(document)), graph_(new GraphPanel(document)) {
     auto* whatIf = new WhatIfPanel(document, runner);
     const int patchTab = addTab(tr("Patches"), {gallery_, new PatchInspector(document)});
     addTab(tr("Charts"), {new CaseCharts(document)});
     addTab(tr("Graph"), {graph_});
     const int whatIfTab = addTab(tr("What if"), {whatIf});
-    const int slidesTab = addTab(tr("Slides"), {slides_});
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(verdict_);
     layout->addWidget(tabs_, 1);
+    layout->addStretch();
 
     CaseViewer* viewer = &page.viewer();
     connect(&page.heatmapBar(), &HeatmapBar::heatmapChanged, gallery_, &Gallery::setHeatmap);
@@ -48,32 +43,18 @@ Findings::Findings(Document& document, AnalysisRunner& runner, CasePage& page, Q
     connect(graph_, &GraphPanel::overlaysChanged, viewer, &CaseViewer::setOverlays);
     connect(whatIf, &WhatIfPanel::drawRegionRequested, viewer, &CaseViewer::startWhatIfRegion);
     connect(whatIf, &WhatIfPanel::regionCleared, viewer, &CaseViewer::clearWhatIfRegion);
-    // Without a model, the other tabs have nothing to show.
     connect(&document, &Document::modelChanged, this,
-            [=, this, &document, hadModel = true] mutable {
-                const bool hasModel = !document.modelName().empty();
-                if (std::exchange(hadModel, hasModel) == hasModel)
-                    return;
-                for (int tab = 0; tab < slidesTab; ++tab)
-                    tabs_->setTabVisible(tab, hasModel);
-                tabs_->setCurrentIndex(hasModel ? patchTab : slidesTab);
-            });
+            [this, &document] { tabs_->setHidden(document.caseModelName().empty()); });
 }
 
 int Findings::addTab(const QString& title, std::initializer_list<QWidget*> parts) {
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(12, 8, 10, 8);
+    layout->setContentsMargins({});
     for (QWidget* part : parts)
         layout->addWidget(part);
     layout->addStretch(1);
-
-    auto* scroller = new QScrollArea;
-    scroller->setWidget(content);
-    scroller->setWidgetResizable(true);
-    scroller->setFrameShape(QFrame::NoFrame);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return tabs_->addTab(scroller, title);
+    return tabs_->addTab(scrolled(content), title);
 }
 
 } // namespace stainscope

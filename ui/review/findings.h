@@ -10,10 +10,9 @@ namespace stainscope {
 class CasePage;
 class Gallery;
 class GraphPanel;
-class SlidesPanel;
 class VerdictPanel;
 
-/// The right-hand side: the verdict, and below it the ways to ask why.
+/// The model's tab: the verdict, and below it the ways to ask why.
 class Findings : public QWidget {
     Q_OBJECT
 
@@ -23,9 +22,6 @@ public:
     [[nodiscard]] VerdictPanel& verdict() const { return *verdict_; }
     [[nodiscard]] Gallery& gallery() const { return *gallery_; }
     [[nodiscard]] GraphPanel& graph() const { return *graph_; }
-    [[nodiscard]] SlidesPanel& slides() const { return *slides_; }
-
-    [[nodiscard]] QSize sizeHint() const override { return {370, 600}; }
 
 private:
     /// Returns the tab's index.
@@ -34,7 +30,6 @@ private:
     VerdictPanel* verdict_;
     Gallery* gallery_;
     GraphPanel* graph_;
-    SlidesPanel* slides_;
     QTabWidget* tabs_ = new QTabWidget;
 };
 

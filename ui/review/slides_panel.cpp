@@ -15,6 +15,7 @@ SlidesPanel::SlidesPanel(const Document& document, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(14);
+    layout->setAlignment(Qt::AlignTop);
     connect(&document, &Document::slidesChanged, this, &SlidesPanel::refresh);
 }
 

@@ -92,7 +92,7 @@ QWidget* VerdictPanel::makeNoModel() {
 void VerdictPanel::refreshModels() {
     models_->clear();
     models_->addItems(toQStrings(document_.modelNames()));
-    models_->setCurrentText(QString::fromStdString(document_.modelName()));
+    models_->setCurrentText(QString::fromStdString(document_.chosenModelName()));
     models_->setVisible(models_->count() > 0);
     refresh();
 }
@@ -103,9 +103,11 @@ bool VerdictPanel::isUnderWay() const {
 }
 
 QString VerdictPanel::statusText() const {
+    if (document_.isHidden(document_.caseId()))
+        return tr("Hidden until you commit your reading of this case.");
     if (document_.analysis() || !runner_.failure(document_.caseId()).isEmpty())
         return {};
-    if (document_.modelName().empty())
+    if (document_.chosenModelName().empty())
         return tr("This project has no model yet. Train one on labelled cases, or add one that "
                   "was shared with you.");
     if (runner_.state(document_.caseId()) == AnalysisRunner::State::Waiting)
@@ -134,9 +136,10 @@ void VerdictPanel::refresh() {
     setMinimumHeight(isComing ? height() : 0);
     result_->setVisible(analysis != nullptr);
     showText(status_, isComing ? QString() : statusText());
-    showText(failure_, runner_.failure(document_.caseId()));
-    noModel_->setVisible(document_.modelName().empty());
-    run_->setVisible(!analysis && !isComing && !document_.modelName().empty());
+    const bool isHidden = document_.isHidden(document_.caseId());
+    showText(failure_, isHidden ? QString() : runner_.failure(document_.caseId()));
+    noModel_->setVisible(document_.chosenModelName().empty() && !document_.hidesAnyCase());
+    run_->setVisible(!analysis && !isComing && !document_.caseModelName().empty());
     run_->setText(isUnderWay() ? tr("Cancel") : tr("Run"));
 }
 

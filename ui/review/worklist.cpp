@@ -1,5 +1,6 @@
 #include "ui/review/worklist.h"
 
+#include "ui/document/reading_desk.h"
 #include "ui/review/worklist_model.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/text.h"
@@ -67,6 +68,18 @@ protected:
     }
 };
 
+/// Larger than the dot beside a prediction.
+class ReadDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        option->decorationSize = {16, 16};
+    }
+};
+
 } // namespace
 
 Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* parent)
@@ -86,6 +99,7 @@ Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* pa
     view_->setAccessibleName(tr("Cases"));
     view_->setModel(rows_);
     view_->setItemDelegateForColumn(WorklistModel::CaseColumn, new CaseDelegate(this));
+    view_->setItemDelegateForColumn(WorklistModel::ReadColumn, new ReadDelegate(this));
     view_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     view_->setRootIsDecorated(false);
     view_->setUniformRowHeights(true);
@@ -95,6 +109,7 @@ Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* pa
     view_->header()->setSortIndicatorClearable(true);
     view_->header()->setStretchLastSection(false);
     view_->header()->setSectionResizeMode(WorklistModel::CaseColumn, QHeaderView::Stretch);
+    view_->setColumnWidth(WorklistModel::ReadColumn, fontMetrics().averageCharWidth() * 4 + 14);
     view_->setSortingEnabled(true);
 
     auto* layout = new QVBoxLayout(this);
@@ -121,11 +136,45 @@ Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* pa
     connect(&document, &Document::projectChanged, this, &Worklist::refreshColumns);
     connect(&document, &Document::modelChanged, this, &Worklist::refreshColumns);
     connect(&document, &Document::verdictsChanged, this, &Worklist::refreshSummary);
+    connect(&document.desk(), &ReadingDesk::changed, this, &Worklist::refreshSummary);
+    for (const auto signal : {&Document::projectChanged, &Document::hiddenCasesChanged})
+        connect(&document, signal, this, &Worklist::forgetOrderIfMoreIsHidden);
 }
 
 void Worklist::step(int offset) {
     const QModelIndexList selected = view_->selectionModel()->selectedRows();
     showRow(rows_->index(selected.isEmpty() ? 0 : selected.first().row() + offset, 0));
+}
+
+bool Worklist::stepToUnread() {
+    const int count = rows_->rowCount();
+    for (int offset = 1; offset <= count; ++offset) {
+        const QModelIndex row = rows_->index((view_->currentIndex().row() + offset) % count, 0);
+        if (!isRead(document_.project().cases.at(rows_->mapToSource(row).row()))) {
+            showRow(row);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Worklist::isRead(const Case& entry) const {
+    const ReaderRecord* own = document_.desk().ownRecord(entry.id);
+    return own && !own->readings.empty();
+}
+
+/// An order or a search by label or prediction would go on telling them.
+void Worklist::forgetOrderIfMoreIsHidden() {
+    std::set<std::string> hidden;
+    for (const Case& each : document_.project().cases) {
+        if (document_.isHidden(each.id))
+            hidden.insert(each.id);
+    }
+    if (!std::ranges::includes(hiddenCases_, hidden)) {
+        search_->clear();
+        view_->sortByColumn(-1, Qt::AscendingOrder);
+    }
+    hiddenCases_ = std::move(hidden);
 }
 
 void Worklist::focusSearch() {
@@ -148,7 +197,7 @@ void Worklist::markShownCase() {
 
 void Worklist::refreshColumns() {
     view_->hideColumn(WorklistModel::LabelColumn);
-    view_->setColumnHidden(WorklistModel::VerdictColumn, document_.modelName().empty());
+    view_->setColumnHidden(WorklistModel::VerdictColumn, document_.chosenModelName().empty());
     // A width that followed the contents would shift with every verdict.
     if (const auto card = document_.modelCard()) {
         int widest = 60;
@@ -162,12 +211,15 @@ void Worklist::refreshColumns() {
 
 void Worklist::refreshSummary() {
     const auto total = std::ssize(document_.project().cases);
-    if (rows_->rowCount() != total)
-        summary_->setText(tr("%1 of %2 match").arg(rows_->rowCount()).arg(total));
-    else if (document_.modelName().empty())
-        summary_->setText(total == 1 ? tr("One case") : tr("%1 cases").arg(total));
-    else
-        summary_->setText(tr("%1 of %2 analysed").arg(document_.verdicts().size()).arg(total));
+    const auto read = std::ranges::count_if(document_.project().cases,
+                                            [this](const Case& each) { return isRead(each); });
+    QString text = total == 1 ? tr("One case") : tr("%1 cases").arg(total);
+    if (!document_.modelName().empty())
+        text = tr("%1 of %2 analysed").arg(document_.verdicts().size()).arg(total);
+    if (read > 0)
+        text = tr("%1 · %2 read").arg(text).arg(read);
+    summary_->setText(
+        rows_->rowCount() == total ? text : tr("%1 of %2 match").arg(rows_->rowCount()).arg(total));
 }
 
 } // namespace stainscope

@@ -8,6 +8,9 @@
 #include <QTreeView>
 #include <QWidget>
 
+#include <set>
+#include <string>
+
 namespace stainscope {
 
 /// The cases, to search, sort and step through.
@@ -19,13 +22,17 @@ public:
 
     /// Shows the case `offset` rows from the current one, among those that the search lets through.
     void step(int offset);
+    /// Likewise the next that the reader has not committed on, going round. False if none is left.
+    bool stepToUnread();
     void focusSearch();
 
-    [[nodiscard]] QSize sizeHint() const override { return {270, 400}; }
+    [[nodiscard]] QSize sizeHint() const override { return {290, 400}; }
 
 private:
     void showRow(const QModelIndex& index);
     void markShownCase();
+    void forgetOrderIfMoreIsHidden();
+    [[nodiscard]] bool isRead(const Case& entry) const;
     void refreshColumns();
     void refreshSummary();
 
@@ -34,6 +41,7 @@ private:
     QLineEdit* search_ = new QLineEdit;
     QTreeView* view_ = new QTreeView;
     QLabel* summary_;
+    std::set<std::string> hiddenCases_;
     /// Qt moves the current row by itself when rows go, and that must not change the case.
     bool rowsAreChanging_ = false;
 };

@@ -1,5 +1,7 @@
 #include "ui/review/worklist_model.h"
 
+#include "ui/document/reading_desk.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/text.h"
 #include "viz/view/colours.h"
 
@@ -19,13 +21,21 @@ WorklistModel::WorklistModel(const Document& document, const AnalysisRunner& run
         project_ = document_.sharedProject();
         endResetModel();
     });
-    const auto verdictsChanged = [this] {
-        if (rowCount({}) > 0)
-            Q_EMIT dataChanged(index(0, VerdictColumn), index(rowCount({}) - 1, VerdictColumn));
-    };
+    connect(&document, &Document::hiddenCasesChanged, this, [this] {
+        project_ = document_.sharedProject();
+        announce(CaseColumn);
+        announce(LabelColumn);
+    });
+    const auto verdictsChanged = [this] { announce(VerdictColumn); };
     connect(&document, &Document::verdictsChanged, this, verdictsChanged);
     connect(&document, &Document::modelChanged, this, verdictsChanged);
     connect(&runner, &AnalysisRunner::statesChanged, this, verdictsChanged);
+    connect(&document.desk(), &ReadingDesk::changed, this, [this] { announce(ReadColumn); });
+}
+
+void WorklistModel::announce(Column column) {
+    if (rowCount({}) > 0)
+        Q_EMIT dataChanged(index(0, column), index(rowCount({}) - 1, column));
 }
 
 int WorklistModel::rowCount(const QModelIndex& parent) const {
@@ -39,13 +49,15 @@ int WorklistModel::columnCount(const QModelIndex& /*parent*/) const {
 QVariant WorklistModel::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
     if (role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Case"), tr("Label"), tr("Prediction")}.value(section);
+    return QStringList{tr("Case"), tr("Label"), tr("Prediction"), tr("Read")}.value(section);
 }
 
 QVariant WorklistModel::data(const QModelIndex& index, int role) const {
     const Case& row = project_->cases.at(index.row());
     if (index.column() == VerdictColumn)
         return verdictData(row.id, role);
+    if (index.column() == ReadColumn)
+        return readData(row.id, role);
 
     const QString text = QString::fromStdString(index.column() == CaseColumn ? row.id : row.label);
     if (role == Qt::DisplayRole || role == sortRole)
@@ -60,6 +72,8 @@ QVariant WorklistModel::data(const QModelIndex& index, int role) const {
 }
 
 QString WorklistModel::statusText(const std::string& caseId) const {
+    if (document_.isHidden(caseId))
+        return tr("Hidden");
     switch (runner_.state(caseId)) {
     case AnalysisRunner::State::Waiting:
         return tr("Waiting");
@@ -80,7 +94,9 @@ QVariant WorklistModel::verdictData(const std::string& caseId, int role) const {
             return statusText(caseId);
         if (role == Qt::ForegroundRole)
             return QGuiApplication::palette().placeholderText();
-        return role == Qt::ToolTipRole ? plainToolTip(runner_.failure(caseId)) : QVariant();
+        if (role == Qt::ToolTipRole && !document_.isHidden(caseId))
+            return plainToolTip(runner_.failure(caseId));
+        return {};
     }
 
     const auto& [name, probability] = found->second;
@@ -95,6 +111,23 @@ QVariant WorklistModel::verdictData(const std::string& caseId, int role) const {
         return classColour(static_cast<int>(std::ranges::find(classes, name) - classes.begin()));
     }
     return {};
+}
+
+QVariant WorklistModel::readData(const std::string& caseId, int role) const {
+    const ReaderRecord* own = document_.desk().ownRecord(caseId);
+    const bool isBegun = own && own->draft;
+    const bool isRead = own && !own->readings.empty();
+    if (role == sortRole)
+        return QString::number(isBegun ? 1 : isRead ? 2 : 0);
+    if (role == Qt::DecorationRole && (isBegun || isRead))
+        return themedIcon(isBegun ? "draft" : "read");
+    if (role != Qt::ToolTipRole && role != Qt::AccessibleTextRole)
+        return {};
+    const QString text =
+        isBegun  ? tr("Begun, and not committed")
+        : isRead ? tr("Read as %1").arg(QString::fromStdString(own->current().diagnosis))
+                 : tr("Not read");
+    return role == Qt::ToolTipRole ? plainToolTip(text) : text;
 }
 
 } // namespace stainscope

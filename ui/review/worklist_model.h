@@ -6,12 +6,13 @@
 
 namespace stainscope {
 
-/// The project's cases, in its order, with the chosen model's verdict or why there is none yet.
+/// The project's cases, in its order, with the chosen model's verdict or why there is none,
+/// and how far the reader has got.
 class WorklistModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column { CaseColumn, LabelColumn, VerdictColumn, ColumnCount };
+    enum Column { CaseColumn, LabelColumn, VerdictColumn, ReadColumn, ColumnCount };
     static constexpr int sortRole = Qt::UserRole;
 
     WorklistModel(const Document& document, const AnalysisRunner& runner, QObject* parent);
@@ -24,6 +25,8 @@ public:
 
 private:
     [[nodiscard]] QVariant verdictData(const std::string& caseId, int role) const;
+    [[nodiscard]] QVariant readData(const std::string& caseId, int role) const;
+    void announce(Column column);
     [[nodiscard]] QString statusText(const std::string& caseId) const;
 
     const Document& document_;

@@ -4,12 +4,10 @@
 #include "ui/cohort/cohort_view.h"
 #include "ui/jobs/jobs_bar.h"
 #include "ui/project/add_model.h"
-#include "ui/project/licence_dialog.h"
 #include "ui/project/mpp_dialog.h"
 #include "ui/project/project_dialog.h"
 #include "ui/project/project_opener.h"
 #include "ui/review/case_page.h"
-#include "ui/review/figure_export.h"
 #include "ui/review/findings.h"
 #include "ui/review/slides_panel.h"
 #include "ui/review/verdict_panel.h"
@@ -18,7 +16,9 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/icons.h"
 #include "ui/window/device_button.h"
+#include "ui/window/features.h"
 #include "ui/window/message_bar.h"
+#include "ui/window/side_panel.h"
 #include "ui/window/welcome_page.h"
 
 #include <QCloseEvent>
@@ -49,21 +49,19 @@ std::vector<std::filesystem::path> localPaths(const QMimeData& dropped) {
 
 MainWindow::MainWindow(Document& document, Preferences& preferences)
     : document_(document), preferences_(preferences), runner_(new AnalysisRunner(document, this)),
-      opener_(new ProjectOpener(document, preferences, this)),
-      figureExport_(new FigureExport(document, preferences, this)), messages_(new MessageBar),
+      opener_(new ProjectOpener(document, preferences, this)), messages_(new MessageBar),
       worklist_(new Worklist(document, *runner_)), casePage_(new CasePage(document)),
-      findings_(new Findings(document, *runner_, *casePage_)) {
+      findings_(new Findings(document, *runner_, *casePage_)), side_(new SidePanel) {
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
     layOut();
-    addFileMenu();
-    addEditMenu();
-    addViewMenu();
-    addGoMenu();
-    addModelMenu();
-    addHelpMenu();
-    fillToolBar();
+    makeMenus();
+    startToolBar();
+    addTab(tr("Model"), findings_, casePage_);
+    addFeatures(*this);
+    addPanel(tr("Slides"), new SlidesPanel(document));
+    endToolBar();
     wire();
     restoreLayout();
     showProject();
@@ -72,7 +70,7 @@ MainWindow::MainWindow(Document& document, Preferences& preferences)
 void MainWindow::layOut() {
     splitter_->addWidget(worklist_);
     splitter_->addWidget(casePage_);
-    splitter_->addWidget(findings_);
+    splitter_->addWidget(side_);
     splitter_->setStretchFactor(1, 1);
     splitter_->setChildrenCollapsible(false);
     splitter_->setHandleWidth(1);
@@ -107,8 +105,6 @@ void MainWindow::wire() {
         if (!job->title().isEmpty())
             statusBar()->clearMessage();
     });
-    connect(figureExport_, &FigureExport::finished, this,
-            [this](const QString& news) { statusBar()->showMessage(news, 4000); });
     connect(opener_, &ProjectOpener::openedNewSlides, this, [this](const QString& summary) {
         messages_->showOffer(summary, tr("Review the cases, labels and encoder…"),
                              [this] { editProject(false); });
@@ -118,10 +114,12 @@ void MainWindow::wire() {
     connect(verdict, &VerdictPanel::runRequested, this, &MainWindow::runShownCase);
     connect(verdict, &VerdictPanel::addModelRequested, this,
             [this] { AddModelDialog::ask(document_, this); });
-    connect(&findings_->slides(), &SlidesPanel::mppRequested, this, &MainWindow::askForMpp);
+    connect(findChild<SlidesPanel*>(), &SlidesPanel::mppRequested, this, &MainWindow::askForMpp);
+    connect(&viewer(), &CaseViewer::whatIfRegionDrawn, this, [this] { showPanel(findings_); });
     connect(&casePage_->viewer(), &CaseViewer::mppRequested, this, &MainWindow::askForMpp);
     connect(&document_, &Document::nodeRevealed, this, [this] { showCohort(false); });
     connect(&document_, &Document::projectChanged, this, [this] { showCohort(false); });
+    connect(&document_, &Document::hiddenCasesChanged, this, [this] { showCohort(false); });
 }
 
 void MainWindow::restoreLayout() {
@@ -148,10 +146,6 @@ void MainWindow::showProject() {
 
 bool MainWindow::isSettled() const {
     return document_.jobs().jobs().empty() && !casePage_->viewer().isLoading();
-}
-
-void MainWindow::withLicence(const std::function<void()>& proceed) {
-    withEncoderLicence(document_, preferences_, this, proceed);
 }
 
 void MainWindow::runShownCase() {
@@ -181,6 +175,10 @@ void MainWindow::askForMpp(std::size_t slide) {
 }
 
 void MainWindow::editProject(bool askForLabels) {
+    if (!has(Needs::Labels)) {
+        warn(tr("The project's page shows the labels, so it stays shut during blind reading."));
+        return;
+    }
     auto* dialog = new ProjectDialog(document_, this);
     openDialog(dialog);
     if (askForLabels)

@@ -71,7 +71,7 @@ void takeScreenshot(MainWindow& window, const std::filesystem::path& path,
             whyNoSlideOpened(document.slides()) + window.runner().failure(document.caseId());
         if (!failure.isEmpty()) {
             end(failure);
-        } else if (!document.modelName().empty() && !document.analysis() &&
+        } else if (!document.caseModelName().empty() && !document.analysis() &&
                    !std::exchange(hasRun, true)) {
             printLicence(document.project().settings.encoder);
             window.runner().run(document.caseId());
