@@ -134,6 +134,10 @@ std::size_t CaseViewer::activeSlide() const {
     return parts_->state.options().activeSlide;
 }
 
+void CaseViewer::setActiveSlide(std::size_t slide) {
+    parts_->state.activate(slide);
+}
+
 void CaseViewer::addPointerTool(std::shared_ptr<PointerTool> tool) {
     parts_->tools.add(std::move(tool));
 }

@@ -53,6 +53,8 @@ public:
     void setCamera(std::size_t slide, const Camera& camera);
     /// The slide of the pane that was last clicked.
     [[nodiscard]] std::size_t activeSlide() const;
+    /// Shows it too, if it is hidden.
+    void setActiveSlide(std::size_t slide);
 
     /// For good. It is asked after those added before it, and not while a correction is in hand.
     void addPointerTool(std::shared_ptr<PointerTool> tool);

@@ -24,6 +24,10 @@ std::vector<SlidePoint> subdivided(const std::vector<SlidePoint>& outline) {
     return points;
 }
 
+std::vector<SlidePoint> outlineOf(const Roi& region) {
+    return region.outlines().front().vertices;
+}
+
 } // namespace
 
 void EditTools::setTool(Tool tool) {
@@ -99,11 +103,12 @@ void EditTools::finish() {
     const std::optional<PaneGeometry> pane = sketchPane();
     if (!pane)
         return;
-    const std::vector<SlidePoint> outline = sketch_->finish(*pane);
+    const std::optional<Roi> region = sketch_->finish(*pane);
     sketch_.reset();
     Q_EMIT changed();
-    if (outline.empty())
+    if (!region)
         return;
+    const std::vector<SlidePoint> outline = outlineOf(*region);
     if (tool_ == Tool::WhatIf) {
         askWhatIf(pane->slide, outline);
         return;
@@ -213,7 +218,7 @@ void EditTools::paint(QPainter& painter) const {
         if (pane.slide < whatIf_.size())
             paintOutline(painter, onScreen(whatIf_[pane.slide], pane), whatIfColour);
         if (sketch_ && sketch_->slide() == pane.slide)
-            paintOutline(painter, onScreen(sketch_->outline(pane), pane),
+            paintOutline(painter, onScreen(outlineOf(sketch_->roi(pane)), pane),
                          tool_ == Tool::WhatIf ? whatIfColour
                                                : drawnRegionColour(tool_ == Tool::TissueIn));
         if (tool_ == Tool::Landmarks)

@@ -10,6 +10,12 @@
 
 namespace stainscope {
 
+QPoint arrowDirection(const QKeyEvent& event) {
+    const int key = event.key();
+    return {(key == Qt::Key_Right ? 1 : 0) - (key == Qt::Key_Left ? 1 : 0),
+            (key == Qt::Key_Down ? 1 : 0) - (key == Qt::Key_Up ? 1 : 0)};
+}
+
 Navigator::Navigator(ViewState& state) : state_(state) {
     glideTimer_.setInterval(16);
     glideTimer_.setTimerType(Qt::PreciseTimer);
@@ -92,10 +98,7 @@ void Navigator::centreOnNode(std::size_t node) {
 void Navigator::centreOn(std::size_t slide, const SlideRect& area) {
     if (slide >= state_.slides().size())
         return;
-    state_.changeOptions([&](ViewOptions& options) {
-        options.activeSlide = slide;
-        options.hiddenSlides.erase(slide);
-    });
+    state_.activate(slide);
     const Alignment& alignment = state_.slides()[slide].alignment;
     Camera camera = state_.camera(slide);
     camera.centre = alignment.toCase(area.centre());
@@ -155,9 +158,7 @@ void Navigator::pinch(const QPinchGesture& gesture, QPointF position) {
 }
 
 bool Navigator::arrowKey(const QKeyEvent& event) {
-    const int key = event.key();
-    const QPoint direction((key == Qt::Key_Left ? 1 : 0) - (key == Qt::Key_Right ? 1 : 0),
-                           (key == Qt::Key_Up ? 1 : 0) - (key == Qt::Key_Down ? 1 : 0));
+    const QPoint direction = -arrowDirection(event);
     if (direction.isNull() || state_.slides().empty())
         return false;
     // With Shift, field by field with a little overlap, as one screens a slide.

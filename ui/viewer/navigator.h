@@ -16,6 +16,9 @@ namespace stainscope {
 /// The µm a point at which the screen shows what an objective of power 1 would.
 constexpr double micronsPerPointAt1x = 10;
 
+/// One step on the screen. Null if it is not an arrow key.
+QPoint arrowDirection(const QKeyEvent& event);
+
 /// Turns gestures into moves of the cameras. Positions are the viewer's.
 class Navigator {
 public:

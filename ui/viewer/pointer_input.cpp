@@ -50,6 +50,7 @@ void PointerInput::press(const QMouseEvent& event) {
     const PanePointer pointer = pointerOn(*pane, event);
     const bool isOffered = drag_ == Drag::Undecided && pointer.pane.frame.contains(last_);
     taker_ = isOffered ? tools_.offer(&PointerTool::press, pointer) : nullptr;
+    isStill_ = true;
     if (taker_)
         drag_ = Drag::Taken;
     else if (drag_ == Drag::Drawing)
@@ -61,13 +62,14 @@ void PointerInput::press(const QMouseEvent& event) {
 void PointerInput::move(const QMouseEvent& event) {
     const QPointF at = event.position();
     position_ = at;
-    if (drag_ == Drag::Undecided && QLineF(last_, at).length() > clickSlack)
+    isStill_ = isStill_ && QLineF(last_, at).length() <= clickSlack;
+    if (drag_ == Drag::Undecided && !isStill_)
         drag_ = Drag::Pan;
     if (const auto pane = state_.paneAt(at); pane && drag_ == Drag::None)
         for (const auto& tool : tools_.listening())
             tool->hover(pointerOn(*pane, event));
     if (drag_ == Drag::Taken) {
-        if (const auto pane = state_.paneOf(slide_))
+        if (const auto pane = state_.paneOf(slide_); pane && !isStill_)
             taker_->drag(pointerOn(*pane, event));
     } else if (drag_ == Drag::None || drag_ == Drag::Drawing) {
         tools_.move(at, drag_ == Drag::Drawing);
@@ -100,13 +102,15 @@ void PointerInput::release(const QMouseEvent& event) {
         return;
     const Drag drag = std::exchange(drag_, Drag::None);
     const std::optional<std::size_t> pane = state_.paneOf(slide_);
+    const bool isClick = drag == Drag::Undecided ||
+                         (drag == Drag::Taken && isStill_ && taker_.get() != tools_.inHand());
     if (drag == Drag::Drawing)
         tools_.release(event.position());
     else if (pane && drag == Drag::Taken)
         taker_->release(pointerOn(*pane, event));
     else if (drag == Drag::Taken)
         taker_->abandon();
-    else if (pane && drag == Drag::Undecided)
+    if (pane && isClick)
         click(event, *pane);
 }
 

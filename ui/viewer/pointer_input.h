@@ -57,6 +57,7 @@ private:
     Drag drag_ = Drag::None;
     /// The tool that has a Taken drag.
     std::shared_ptr<PointerTool> taker_;
+    bool isStill_ = true;
     /// Whose pane the drag began in.
     std::size_t slide_ = 0;
     QPointF last_;

@@ -32,7 +32,7 @@ public:
     virtual bool press(const PanePointer& /*pointer*/) { return false; }
     virtual void drag(const PanePointer& /*pointer*/) {}
     virtual void release(const PanePointer& /*pointer*/) {}
-    /// After a press that no tool took, if the pointer stayed put.
+    /// If the pointer stayed put, unless the tool in hand took the press.
     virtual bool click(const PanePointer& /*pointer*/) { return false; }
     virtual bool doubleClick(const PanePointer& /*pointer*/) { return false; }
     virtual void hover(const PanePointer& /*pointer*/) {}

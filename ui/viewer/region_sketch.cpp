@@ -2,7 +2,8 @@
 
 #include "viz/view/shapes.h"
 
-#include <QPainterPath>
+#include <algorithm>
+#include <utility>
 
 namespace stainscope {
 namespace {
@@ -16,48 +17,56 @@ RegionSketch::RegionSketch(Shape shape, const PaneGeometry& pane, QPointF start)
     : shape_(shape), slide_(pane.slide), corners_{pane.toScreen.inverse()(toScreenPoint(start))},
       pointer_(corners_.front()) {}
 
-std::vector<SlidePoint> RegionSketch::outline(const PaneGeometry& pane) const {
-    std::vector<SlidePoint> points;
-    if (shape_ == Shape::Polygon) {
-        points = corners_;
-        points.push_back(pointer_);
-        return points;
+Roi RegionSketch::roi(const PaneGeometry& pane) const {
+    if (shape_ != Shape::Rectangle && shape_ != Shape::Ellipse) {
+        Roi::Vertices vertices = corners_;
+        vertices.push_back(pointer_);
+        return Roi::of(shape_ == Shape::Polygon ? Roi::Kind::Polygon : Roi::Kind::Line,
+                       std::move(vertices));
     }
     // Upright on the screen, however the slide is turned.
-    const QRectF box(toQPoint(pane.toScreen(corners_.front())), toQPoint(pane.toScreen(pointer_)));
-    QPainterPath path;
-    if (shape_ == Shape::Ellipse)
-        path.addEllipse(box.normalized());
-    else
-        path.addRect(box.normalized());
-    for (const QPointF corner : path.toFillPolygon())
-        points.push_back(pane.toScreen.inverse()(toScreenPoint(corner)));
-    return points;
+    Roi::Vertices box;
+    for (const ScreenPoint corner : cornersOf(
+             boxAround(std::vector{pane.toScreen(corners_.front()), pane.toScreen(pointer_)})))
+        box.push_back(pane.toScreen.inverse()(corner));
+    return Roi::of(shape_ == Shape::Ellipse ? Roi::Kind::Ellipse : Roi::Kind::Rectangle,
+                   std::move(box));
+}
+
+bool RegionSketch::endsAt(const PaneGeometry& pane, QPointF position) const {
+    return distance(pane.toScreen(corners_.back()), toScreenPoint(position)) < cornerSpacing;
 }
 
 void RegionSketch::move(const PaneGeometry& pane, QPointF position, bool isPressed) {
     pointer_ = pane.toScreen.inverse()(toScreenPoint(position));
-    if (shape_ == Shape::Polygon && isPressed &&
-        distance(pane.toScreen(corners_.back()), toScreenPoint(position)) >= cornerSpacing)
+    if (hasManyCorners() && isPressed && !endsAt(pane, position))
         corners_.push_back(pointer_);
 }
 
 bool RegionSketch::release(const PaneGeometry& pane, QPointF position) {
     move(pane, position, true);
+    const bool isTraced = std::exchange(isFirstStroke_, false) && corners_.size() > 2;
+    if (!hasManyCorners())
+        return shape_ != Shape::Ruler || !endsAt(pane, position);
     const bool isClosed =
-        corners_.size() > 3 &&
+        shape_ == Shape::Polygon && corners_.size() > 3 &&
         distance(pane.toScreen(corners_.front()), toScreenPoint(position)) < 2 * cornerSpacing;
-    const bool isTraced = isFirstStroke_ && corners_.size() > 2;
-    isFirstStroke_ = false;
-    return shape_ != Shape::Polygon || isTraced || isClosed;
+    // The click that closes a polygon is no corner of it.
+    if (isClosed && !isTraced)
+        corners_.pop_back();
+    return isTraced || isClosed;
 }
 
-std::vector<SlidePoint> RegionSketch::finish(const PaneGeometry& pane) const {
-    std::vector<SlidePoint> points = shape_ == Shape::Polygon ? corners_ : outline(pane);
-    const QRectF box = onScreen(points, pane).boundingRect();
-    if (points.size() < 3 || box.width() < cornerSpacing || box.height() < cornerSpacing)
-        points.clear();
-    return points;
+std::optional<Roi> RegionSketch::finish(const PaneGeometry& pane) const {
+    Roi drawn = roi(pane);
+    Roi::Vertices& vertices = drawn.parts.front().vertices;
+    if (hasManyCorners())
+        vertices.pop_back();
+    const QRectF box = onScreen(vertices, pane).boundingRect();
+    const bool isSlip =
+        drawn.hasArea() ? vertices.size() < 3 || std::min(box.width(), box.height()) < cornerSpacing
+                        : std::max(box.width(), box.height()) < cornerSpacing / 2;
+    return isSlip ? std::nullopt : std::optional(std::move(drawn));
 }
 
 } // namespace stainscope

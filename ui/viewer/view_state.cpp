@@ -178,6 +178,14 @@ void ViewState::updatePanes() {
     Q_EMIT changed();
 }
 
+void ViewState::activate(std::size_t slide) {
+    if (slide >= slides().size())
+        return;
+    options_.activeSlide = slide;
+    options_.hiddenSlides.erase(slide);
+    layOut();
+}
+
 void ViewState::setLocked(bool isLocked) {
     isLocked_ = isLocked;
     isFitted_ = false;

@@ -68,6 +68,9 @@ public:
         layOut();
     }
 
+    /// Makes its pane the active one, and shows it if it is hidden.
+    void activate(std::size_t slide);
+
     /// Locking brings every pane to the active one's place.
     void setLocked(bool isLocked);
     [[nodiscard]] const Camera& camera(std::size_t slide) const { return cameras_[slide]; }

@@ -1,5 +1,6 @@
 #include "ui/window/features.h"
 
+#include "ui/annotations/add_annotations.h"
 #include "ui/review/figure_export.h"
 #include "ui/viewer/case_viewer.h"
 #include "ui/window/workbench.h"
@@ -39,7 +40,7 @@ void addFigureCommands(Workbench& bench) {
 void addFeatures(Workbench& bench) {
     // Reading.
 
-    // Annotations.
+    addAnnotations(bench);
 
     // Measuring.
 
