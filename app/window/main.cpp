@@ -1,4 +1,5 @@
 #include "core/io/files.h"
+#include "ui/document/reading_desk.h"
 #include "ui/project/project_opener.h"
 #include "ui/window/main_window.h"
 #include "ui/window/screenshot.h"
@@ -20,6 +21,7 @@ struct Arguments {
     std::string caseId;
     std::filesystem::path screenshot;
     bool demo = false;
+    bool blind = false;
 };
 
 [[noreturn]] void quitWith(const QString& message) {
@@ -36,19 +38,22 @@ Arguments parseArguments(int argc, char** argv) {
         "PNG");
     const QCommandLineOption demo("demo",
                                   QObject::tr("Open the demo, making it first if need be."));
+    const QCommandLineOption blind(
+        "blind", QObject::tr("Hide the model and the labels until a reading is committed."));
     QCommandLineParser parser;
     parser.setApplicationDescription(
         QObject::tr("Reviews multistain cases and explains verdicts."));
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addOptions({caseId, screenshot, demo});
+    parser.addOptions({caseId, screenshot, demo, blind});
     parser.addPositionalArgument("PATH", QObject::tr("A project, a folder of slides, or slides."),
                                  "[PROJECT | FOLDER | SLIDE...]");
     parser.process(application);
 
     Arguments arguments{.caseId = parser.value(caseId).toStdString(),
                         .screenshot = toPath(parser.value(screenshot)),
-                        .demo = parser.isSet(demo)};
+                        .demo = parser.isSet(demo),
+                        .blind = parser.isSet(blind)};
     for (const QString& path : parser.positionalArguments())
         arguments.paths.push_back(toPath(path));
     if (arguments.demo && !arguments.paths.empty())
@@ -94,6 +99,8 @@ int run(int argc, char** argv) {
         window.setWindowState(Qt::WindowNoState);
         window.resize(1920, 1080);
     }
+    if (arguments.blind)
+        document.desk().setBlind(true);
     window.show();
 
     if (arguments.demo)

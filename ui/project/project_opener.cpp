@@ -23,7 +23,7 @@ ProjectOpener::ProjectOpener(Document& document, Preferences& preferences, QWidg
 
 bool ProjectOpener::hasLongWork() const {
     return std::ranges::any_of(document_.jobs().jobs(), [](const Job* job) {
-        return job->lane() == Lane::Inference && !job->isCancelled();
+        return job->lane() == Lane::Inference && !job->isCancelled() && !job->isOptional();
     });
 }
 

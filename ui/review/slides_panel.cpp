@@ -16,6 +16,9 @@ SlidesPanel::SlidesPanel(const Document& document, QWidget* parent)
     layout->setContentsMargins({});
     layout->setSpacing(14);
     layout->setAlignment(Qt::AlignTop);
+    auto* labels = new QPushButton(tr("Show label and macro images…"));
+    layout->addWidget(labels);
+    connect(labels, &QPushButton::clicked, this, &SlidesPanel::labelImagesRequested);
     connect(&document, &Document::slidesChanged, this, &SlidesPanel::refresh);
 }
 

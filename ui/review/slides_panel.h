@@ -15,6 +15,7 @@ public:
 
 Q_SIGNALS:
     void mppRequested(std::size_t slide);
+    void labelImagesRequested();
 
 private:
     void refresh();

@@ -150,7 +150,7 @@ bool Worklist::stepToUnread() {
     const int count = rows_->rowCount();
     for (int offset = 1; offset <= count; ++offset) {
         const QModelIndex row = rows_->index((view_->currentIndex().row() + offset) % count, 0);
-        if (!isRead(document_.project().cases.at(rows_->mapToSource(row).row()))) {
+        if (!isRead(caseAt(row))) {
             showRow(row);
             return true;
         }
@@ -182,9 +182,21 @@ void Worklist::focusSearch() {
     search_->selectAll();
 }
 
+std::vector<std::string> Worklist::upcoming(int count) const {
+    std::vector<std::string> ids;
+    const int first = view_->currentIndex().row() + 1;
+    for (int row = first; row < std::min(first + count, rows_->rowCount()); ++row)
+        ids.push_back(caseAt(rows_->index(row, 0)).id);
+    return ids;
+}
+
+const Case& Worklist::caseAt(const QModelIndex& index) const {
+    return document_.project().cases.at(rows_->mapToSource(index).row());
+}
+
 void Worklist::showRow(const QModelIndex& index) {
     if (index.isValid())
-        document_.showCase(document_.project().cases.at(rows_->mapToSource(index).row()).id);
+        document_.showCase(caseAt(index).id);
 }
 
 void Worklist::markShownCase() {

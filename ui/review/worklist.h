@@ -10,6 +10,7 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
 namespace stainscope {
 
@@ -25,11 +26,14 @@ public:
     /// Likewise the next that the reader has not committed on, going round. False if none is left.
     bool stepToUnread();
     void focusSearch();
+    /// At most `count` cases that follow the shown one, as the rows are sorted and searched.
+    [[nodiscard]] std::vector<std::string> upcoming(int count) const;
 
     [[nodiscard]] QSize sizeHint() const override { return {290, 400}; }
 
 private:
     void showRow(const QModelIndex& index);
+    [[nodiscard]] const Case& caseAt(const QModelIndex& index) const;
     void markShownCase();
     void forgetOrderIfMoreIsHidden();
     [[nodiscard]] bool isRead(const Case& entry) const;

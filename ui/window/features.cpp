@@ -1,6 +1,7 @@
 #include "ui/window/features.h"
 
 #include "ui/annotations/add_annotations.h"
+#include "ui/reading/add_reading.h"
 #include "ui/review/figure_export.h"
 #include "ui/viewer/case_viewer.h"
 #include "ui/window/workbench.h"
@@ -38,7 +39,7 @@ void addFigureCommands(Workbench& bench) {
 } // namespace
 
 void addFeatures(Workbench& bench) {
-    // Reading.
+    addReading(bench);
 
     addAnnotations(bench);
 

@@ -2,11 +2,14 @@
 
 #include "core/io/files.h"
 #include "ui/cohort/cohort_view.h"
+#include "ui/document/reading_desk.h"
 #include "ui/jobs/jobs_bar.h"
 #include "ui/project/add_model.h"
+#include "ui/project/licence_dialog.h"
 #include "ui/project/mpp_dialog.h"
 #include "ui/project/project_dialog.h"
 #include "ui/project/project_opener.h"
+#include "ui/reading/reading_panel.h"
 #include "ui/review/case_page.h"
 #include "ui/review/findings.h"
 #include "ui/review/slides_panel.h"
@@ -28,6 +31,7 @@
 #include <QVBoxLayout>
 
 #include <algorithm>
+#include <utility>
 
 namespace stainscope {
 
@@ -63,6 +67,7 @@ MainWindow::MainWindow(Document& document, Preferences& preferences)
     addPanel(tr("Slides"), new SlidesPanel(document));
     endToolBar();
     wire();
+    followReading();
     restoreLayout();
     showProject();
 }
@@ -75,7 +80,7 @@ void MainWindow::layOut() {
     splitter_->setChildrenCollapsible(false);
     splitter_->setHandleWidth(1);
     splitter_->setObjectName("workspace");
-    pages_->addWidget(new WelcomePage(*opener_, preferences_, document_.jobs()));
+    pages_->addWidget(new WelcomePage(*opener_, preferences_, document_));
     pages_->addWidget(splitter_);
 
     auto* whole = new QWidget;
@@ -114,12 +119,33 @@ void MainWindow::wire() {
     connect(verdict, &VerdictPanel::runRequested, this, &MainWindow::runShownCase);
     connect(verdict, &VerdictPanel::addModelRequested, this,
             [this] { AddModelDialog::ask(document_, this); });
-    connect(findChild<SlidesPanel*>(), &SlidesPanel::mppRequested, this, &MainWindow::askForMpp);
+    const auto* slides = findChild<SlidesPanel*>();
+    connect(slides, &SlidesPanel::mppRequested, this, &MainWindow::askForMpp);
+    connect(slides, &SlidesPanel::labelImagesRequested, findChild<QAction*>("showLabelImages"),
+            &QAction::trigger);
     connect(&viewer(), &CaseViewer::whatIfRegionDrawn, this, [this] { showPanel(findings_); });
     connect(&casePage_->viewer(), &CaseViewer::mppRequested, this, &MainWindow::askForMpp);
     connect(&document_, &Document::nodeRevealed, this, [this] { showCohort(false); });
     connect(&document_, &Document::projectChanged, this, [this] { showCohort(false); });
     connect(&document_, &Document::hiddenCasesChanged, this, [this] { showCohort(false); });
+}
+
+void MainWindow::followReading() {
+    connect(&document_, &Document::modelChanged, this, [this, hadModel = true] mutable {
+        const bool hasModel = !document_.caseModelName().empty();
+        if (std::exchange(hadModel, hasModel) != hasModel)
+            side_->setStandIn(findings_, findChild<ReadingPanel*>(), !hasModel);
+    });
+    const ReadingDesk& desk = document_.desk();
+    connect(&desk, &ReadingDesk::committed, this, [this, &desk](const std::string& id) {
+        const ReaderRecord* own = desk.ownRecord(id);
+        if (!desk.isBlind() || id != document_.caseId() || !has(Needs::Model) || !own ||
+            own->readings.size() > 1)
+            return;
+        side_->showTabOf(findings_);
+        if (!document_.verdicts().contains(id) && !needsLicence(document_.project(), preferences_))
+            runner_->run(id);
+    });
 }
 
 void MainWindow::restoreLayout() {

@@ -60,6 +60,7 @@ protected:
 private:
     void layOut();
     void wire();
+    void followReading();
     void restoreLayout();
     void showProject();
     void runShownCase();

@@ -7,6 +7,7 @@
 #include "ui/project/project_opener.h"
 #include "ui/review/findings.h"
 #include "ui/review/gallery.h"
+#include "ui/review/label_images_dialog.h"
 #include "ui/review/verdict_panel.h"
 #include "ui/review/worklist.h"
 #include "ui/training/comparison_dialog.h"
@@ -26,6 +27,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QStyleHints>
+#include <QToolButton>
 
 namespace stainscope {
 
@@ -135,6 +137,10 @@ void MainWindow::addViewCommands() {
                       .text = tr("Sections in 3D…"),
                       .needs = Needs::Model,
                       .run = [this] { findings_->graph().showStack(); }});
+    addCommand(view, {.name = "showLabelImages",
+                      .text = tr("Label and macro images…"),
+                      .needs = Needs::Case,
+                      .run = [this] { openDialog(new LabelImagesDialog(document_, this)); }});
     view.addSeparator();
     QSettings& settings = preferences_.settings();
     makePanelSwitch(addCommand(view, {"showWorklist", tr("Worklist"), tr("Shift+W"), Needs::Nothing,
@@ -255,8 +261,11 @@ void MainWindow::startToolBar() {
 }
 
 void MainWindow::endToolBar() {
-    for (const char* name : {"runAll", "showCohort", "exportFigure", "showFindings"})
+    for (const char* name : {"readBlind", "runAll", "showCohort", "exportFigure", "showFindings"})
         toolBar_->addAction(findChild<QAction*>(name));
+    // The mode changes what the whole window shows, so an icon alone is too little.
+    static_cast<QToolButton*>(toolBar_->widgetForAction(findChild<QAction*>("readBlind")))
+        ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 }
 
 } // namespace stainscope

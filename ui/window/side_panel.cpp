@@ -5,6 +5,7 @@
 namespace stainscope {
 
 SidePanel::SidePanel(QWidget* parent) : QTabWidget(parent) {
+    setObjectName("sidePanel");
     setMinimumWidth(340);
     setDocumentMode(true);
     setUsesScrollButtons(false);

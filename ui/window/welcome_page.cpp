@@ -1,10 +1,12 @@
 #include "ui/window/welcome_page.h"
 
 #include "core/io/files.h"
+#include "ui/document/reading_desk.h"
 #include "ui/jobs/jobs_bar.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/text.h"
 
+#include <QCheckBox>
 #include <QDir>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -28,10 +30,20 @@ QPushButton* addChoice(QHBoxLayout& choices, const QString& icon, const QString&
     return button;
 }
 
+/// Here, because a project that opens with its verdicts showing can no longer be read blind.
+QCheckBox* blindSwitch(ReadingDesk& desk) {
+    auto* box = new QCheckBox(WelcomePage::tr("Read blind: hide the model until I commit"));
+    QObject::connect(box, &QCheckBox::clicked, &desk, &ReadingDesk::setBlind);
+    const auto follow = [box, &desk] { box->setChecked(desk.isBlind()); };
+    QObject::connect(&desk, &ReadingDesk::sightChanged, box, follow);
+    follow();
+    return box;
+}
+
 } // namespace
 
-WelcomePage::WelcomePage(ProjectOpener& opener, const Preferences& preferences, JobQueue& jobs,
-                         QWidget* parent)
+WelcomePage::WelcomePage(ProjectOpener& opener, const Preferences& preferences,
+                         const Document& document, QWidget* parent)
     : QWidget(parent), preferences_(preferences),
       recentHeading_(plainLabel(tr("Recent"), TextRole::Heading)) {
     auto* logo = new QLabel;
@@ -59,7 +71,8 @@ WelcomePage::WelcomePage(ProjectOpener& opener, const Preferences& preferences, 
                      0, Qt::AlignHCenter);
     parts->addSpacing(22);
     parts->addLayout(choices);
-    parts->addWidget(new JobsBar(jobs));
+    parts->addWidget(blindSwitch(document.desk()), 0, Qt::AlignHCenter);
+    parts->addWidget(new JobsBar(document.jobs()));
     parts->addWidget(recentHeading_);
     parts->addWidget(recent_);
     // Centred by stretches: with an alignment, the captions' wrapping would be left out of the

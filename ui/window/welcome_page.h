@@ -13,7 +13,7 @@ class WelcomePage : public QWidget {
     Q_OBJECT
 
 public:
-    WelcomePage(ProjectOpener& opener, const Preferences& preferences, JobQueue& jobs,
+    WelcomePage(ProjectOpener& opener, const Preferences& preferences, const Document& document,
                 QWidget* parent = nullptr);
 
 protected:
