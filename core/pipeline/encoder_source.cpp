@@ -108,7 +108,8 @@ std::string encoderIdentity(const std::string& name) {
 }
 
 std::unique_ptr<nn::Encoder> loadEncoder(const std::string& name, const nn::Device& device,
-                                         const std::string& token, const Progress& progress) {
+                                         const std::string& token, const Progress& progress,
+                                         std::optional<nn::Precision> precision) {
     const std::string canonical = canonicalEncoderName(name);
     if (canonical == builtinName)
         return nn::makeBuiltinEncoder();
@@ -121,7 +122,7 @@ std::unique_ptr<nn::Encoder> loadEncoder(const std::string& name, const nn::Devi
                           progress.slice(0, 0.95), !stated);
     progress.report(0.95, "Loading the encoder");
     return nn::loadPretrainedEncoder(nn::weightFileIn(folder),
-                                     stated ? *stated : nn::readRecipe(folder), device);
+                                     stated ? *stated : nn::readRecipe(folder), device, precision);
 }
 
 } // namespace stainscope

@@ -4,6 +4,7 @@
 #include "core/nn/encoders/encoder.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,9 @@ std::string canonicalEncoderName(const std::string& name);
 std::string encoderIdentity(const std::string& name);
 
 /// Downloads the weights unless they are cached. An empty token means HF_TOKEN or a stored login.
+/// Without a `precision` it takes the fastest that keeps the features.
 std::unique_ptr<nn::Encoder> loadEncoder(const std::string& name, const nn::Device& device,
-                                         const std::string& token, const Progress& progress);
+                                         const std::string& token, const Progress& progress,
+                                         std::optional<nn::Precision> precision = {});
 
 } // namespace stainscope

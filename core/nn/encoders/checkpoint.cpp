@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/nn/weights/state_dict.h"
 
+#include <algorithm>
+#include <cmath>
 #include <regex>
 #include <utility>
 #include <vector>
@@ -49,8 +51,7 @@ std::string timmName(std::string name) {
 
 } // namespace
 
-Checkpoint::Checkpoint(const std::filesystem::path& file, c10::Device device)
-    : file_(file), device_(device) {
+Checkpoint::Checkpoint(const std::filesystem::path& file) : file_(file) {
     static const std::regex forTrainingOnly(
         R"((head|fc|classifier|pooler)\..*|mask_token|.*num_batches_tracked)");
     for (auto& [saved, tensor] : readStateDict(file).tensors) {
@@ -62,14 +63,19 @@ Checkpoint::Checkpoint(const std::filesystem::path& file, c10::Device device)
     }
 }
 
-at::Tensor Checkpoint::take(const std::string& name) {
+at::Tensor Checkpoint::take(const std::string& name, at::IntArrayRef shape) {
     if (!has(name))
         refuse(std::format("it has no tensor {}", name));
-    return tensors_.extract(name).mapped().to(device_, at::kFloat);
-}
-
-at::Tensor Checkpoint::takeIfPresent(const std::string& name) {
-    return has(name) ? take(name) : at::Tensor();
+    const at::Tensor stored = tensors_.extract(name).mapped();
+    const auto fits = [](std::int64_t size, std::int64_t wanted) {
+        return size > 0 && (size == wanted || wanted == anySize);
+    };
+    if (!std::ranges::equal(stored.sizes(), shape, fits))
+        refuse(std::format("its tensor {} cannot have the shape {}", name, stored.sizes().vec()));
+    at::Tensor tensor = stored.to(at::kFloat);
+    if (!std::isfinite(tensor.sum().item<float>()))
+        refuse(std::format("its tensor {} holds values that are not numbers", name));
+    return tensor;
 }
 
 void Checkpoint::requireAllTaken() const {

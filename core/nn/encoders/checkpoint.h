@@ -11,13 +11,14 @@ namespace stainscope::nn {
 /// The tensors of a pretrained network under timm's names, whichever library saved them.
 class Checkpoint {
 public:
-    Checkpoint(const std::filesystem::path& file, c10::Device device);
+    static constexpr std::int64_t anySize = -1;
+
+    explicit Checkpoint(const std::filesystem::path& file);
 
     [[nodiscard]] bool has(const std::string& name) const { return tensors_.contains(name); }
-    /// Hands the tensor over, in float32 on the device. Throws an Error if it is missing.
-    at::Tensor take(const std::string& name);
-    /// Undefined if it is missing.
-    at::Tensor takeIfPresent(const std::string& name);
+    /// Hands the tensor over, in float32. Throws an Error if it is missing, empty, of another shape
+    /// or not finite.
+    at::Tensor take(const std::string& name, at::IntArrayRef shape);
 
     /// A tensor left over belongs to a layer that would be skipped, so that is an Error.
     void requireAllTaken() const;
@@ -25,7 +26,6 @@ public:
 
 private:
     std::filesystem::path file_;
-    c10::Device device_;
     std::map<std::string, at::Tensor> tensors_;
 };
 

@@ -1,89 +1,84 @@
 #include "core/nn/encoders/pretrained.h"
 
 #include "core/base/error.h"
-#include "core/nn/encoders/backbones.h"
-#include "core/nn/encoders/each_patch.h"
+#include "core/nn/encoders/int16/int16_encoder.h"
+#include "core/nn/encoders/networks.h"
+#include "core/nn/encoders/torch/torch_encoder.h"
 
 #include <ATen/ATen.h>
 #include <c10/core/InferenceMode.h>
 
-#include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace stainscope::nn {
 namespace {
 
-class PretrainedEncoder : public Encoder {
+/// Enlarges each patch, and passes its middle on.
+class Enlarging : public Encoder {
 public:
-    PretrainedEncoder(const std::filesystem::path& file, const Recipe& recipe, c10::Device device)
-        : file_(file), device_(device), enlargeTo_(recipe.enlargeTo) {
-        const c10::InferenceMode inference;
-        const auto perChannel = [&](const std::array<float, 3>& values) {
-            return at::tensor(at::ArrayRef(values)).view({3, 1, 1}).mul(255).to(device);
-        };
-        mean_ = perChannel(recipe.normalisation.mean);
-        deviation_ = perChannel(recipe.normalisation.deviation);
+    Enlarging(std::unique_ptr<Encoder> next, int side) : next_(std::move(next)), side_(side) {}
 
-        Checkpoint checkpoint(file, device);
-        backbone_ = checkpoint.has("conv1.weight") ? makeResNet(checkpoint, recipe)
-                                                   : makeVisionTransformer(checkpoint, recipe);
-        checkpoint.requireAllTaken();
-        // One patch shows the width, and whether the shapes fit together.
-        width_ = static_cast<int>(run(std::vector<std::uint8_t>(encoderPatchBytes, 200)).size());
-    }
+    [[nodiscard]] int width() const override { return next_->width(); }
+    [[nodiscard]] Precision precision() const override { return next_->precision(); }
+    [[nodiscard]] int batchSize() const override { return next_->batchSize(); }
 
-    [[nodiscard]] int width() const override { return width_; }
-    [[nodiscard]] int batchSize() const override {
-        return device_.is_cuda() ? 64 : width_ <= 384 ? 8 : 4;
-    }
-
-    std::vector<float> encode(int patches, const PatchReader& read) override try {
-        std::vector<std::uint8_t> batch(static_cast<std::size_t>(patches) * encoderPatchBytes);
-        forEachPatch(patches, read, [&](int, int patch, std::span<const std::uint8_t> pixels) {
-            std::ranges::copy(pixels, &batch[patch * pixels.size()]);
+    std::vector<float> encode(int patches, const PatchReader& read) override {
+        return next_->encode(patches, [&](int patch, std::span<std::uint8_t> pixels) {
+            read(patch, pixels);
+            const auto image =
+                at::from_blob(pixels.data(), {1, encoderPixels, encoderPixels, 3}, at::kByte)
+                    .permute({0, 3, 1, 2});
+            // On bytes and with antialiasing, Torch's bicubic filter is Pillow's.
+            const int margin = (side_ - encoderPixels) / 2;
+            image.copy_(at::_upsample_bicubic2d_aa(image, {side_, side_}, false)
+                            .narrow(2, margin, encoderPixels)
+                            .narrow(3, margin, encoderPixels));
         });
-        return batch.empty() ? std::vector<float>() : run(batch);
-    } catch (const c10::OutOfMemoryError&) {
-        throw Error("The GPU has too little memory for the encoder {}.", file_.string());
     }
 
 private:
-    [[nodiscard]] std::vector<float> run(std::span<const std::uint8_t> pixels) const {
-        const c10::InferenceMode inference;
-        auto images =
-            at::from_blob(const_cast<std::uint8_t*>(pixels.data()),
-                          {std::ssize(pixels) / encoderPatchBytes, encoderPixels, encoderPixels, 3},
-                          at::kByte)
-                .permute({0, 3, 1, 2});
-        if (enlargeTo_ > 0) {
-            // On bytes and with antialiasing, Torch's bicubic filter is Pillow's.
-            const int margin = (enlargeTo_ - encoderPixels) / 2;
-            images = at::_upsample_bicubic2d_aa(images, {enlargeTo_, enlargeTo_}, false)
-                         .narrow(2, margin, encoderPixels)
-                         .narrow(3, margin, encoderPixels);
-        }
-        images = images.to(device_).to(at::kFloat).sub_(mean_).div_(deviation_);
-        const auto features = backbone_(images).cpu().contiguous();
-        const std::span values(features.data_ptr<float>(), features.numel());
-        if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
-            throw Error("The encoder {} gives features that are not numbers.", file_.string());
-        return {values.begin(), values.end()};
-    }
-
-    std::filesystem::path file_;
-    c10::Device device_;
-    int enlargeTo_;
-    int width_ = 0;
-    at::Tensor mean_;
-    at::Tensor deviation_;
-    Backbone backbone_;
+    std::unique_ptr<Encoder> next_;
+    int side_;
 };
+
+network::Network readNetwork(const std::filesystem::path& file, const Recipe& recipe) {
+    Checkpoint checkpoint(file);
+    network::Network network;
+    if (checkpoint.has("conv1.weight"))
+        network = network::readResNet(checkpoint, recipe);
+    else
+        network = network::readVisionTransformer(checkpoint, recipe);
+    checkpoint.requireAllTaken();
+    return network;
+}
+
+std::unique_ptr<Encoder> makeEncoder(network::Network network, const Normalisation& normalisation,
+                                     c10::Device device, std::optional<Precision> precision) {
+    if (!precision)
+        precision = device.is_cpu() ? Precision::Int16 : Precision::Float16;
+#ifndef STAINSCOPE_WITHOUT_HIGHWAY
+    if (precision == Precision::Int16 && int16::supports(network))
+        return int16::makeEncoder(std::move(network), normalisation);
+#endif
+    const at::ScalarType type = precision == Precision::Float16    ? at::kHalf
+                                : precision == Precision::BFloat16 ? at::kBFloat16
+                                                                   : at::kFloat;
+    return makeTorchEncoder(
+        makeBackbone(std::move(network), normalisation, at::dtype(type).device(device)), device,
+        type == at::kFloat ? Precision::Float32 : *precision);
+}
 
 } // namespace
 
 std::unique_ptr<Encoder> loadPretrainedEncoder(const std::filesystem::path& weightFile,
-                                               const Recipe& recipe, const Device& device) try {
-    return std::make_unique<PretrainedEncoder>(weightFile, recipe, c10::Device(device.id));
+                                               const Recipe& recipe, const Device& device,
+                                               std::optional<Precision> precision) try {
+    const c10::InferenceMode inference;
+    auto encoder = makeEncoder(readNetwork(weightFile, recipe), recipe.normalisation,
+                               c10::Device(device.id), precision);
+    if (recipe.enlargeTo > 0)
+        return std::make_unique<Enlarging>(std::move(encoder), recipe.enlargeTo);
+    return encoder;
 } catch (const Error&) {
     throw;
 } catch (const std::exception& error) {
