@@ -5,6 +5,7 @@
 #include "core/pipeline/encoder_source.h"
 #include "core/pipeline/imported_features.h"
 #include "core/pipeline/patch_features.h"
+#include "core/pipeline/slide_embedding.h"
 
 #include <algorithm>
 #include <ranges>
@@ -14,16 +15,6 @@ namespace {
 
 std::string fileOf(const CaseSlide& slide) {
     return slide.entry.file().string();
-}
-
-void requireUsable(const CaseSlide& slide) {
-    if (!slide.problem.empty())
-        throw Error("{}", slide.problem);
-    if (!slide.mpp && slide.entry.features.empty())
-        throw Error(
-            "{} states no usable µm/px, so patches cannot be cut to size. Set its scale, or "
-            "give the project one for such slides (--mpp).",
-            fileOf(slide));
 }
 
 /// Warnings reach figures and reports, so they name the stain and never the file.
@@ -92,8 +83,7 @@ EmbeddedCase Embedder::embed(CaseSlides opened, const Progress& progress) {
     result.features.patchMicrons = patchPixels * project_.settings.patchMpp;
     const auto encoder = [&]() -> nn::Encoder& {
         if (!encoder_)
-            encoder_ = loadEncoder(project_.settings.encoder, runtime_.device, runtime_.hubToken,
-                                   progress.slice(0.1, 0.15));
+            encoder_ = loadProjectEncoder(project_, runtime_, progress.slice(0.1, 0.15));
         return *encoder_;
     };
 

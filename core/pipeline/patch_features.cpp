@@ -1,126 +1,50 @@
 #include "core/pipeline/patch_features.h"
 
 #include "core/base/error.h"
-#include "core/cohort/cache.h"
-#include "core/pipeline/slide_keys.h"
+#include "core/pipeline/feature_store.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <future>
-#include <map>
+#include <cstdint>
+#include <span>
 
 namespace stainscope {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr auto checkpointInterval = std::chrono::minutes(1);
-
 /// With more unreadable patches than this, a verdict would be about another slide.
 constexpr double maxDamagedShare = 0.25;
 
-/// Every patch of a slide that has been encoded so far. A changed mask only adds to them.
-class FeatureStore {
-public:
-    explicit FeatureStore(CacheEntry entry)
-        : entry_(std::move(entry)), stored_(entry_.load<Stored>().value_or(Stored())) {
-        for (const SlidePoint corner : stored_.corners)
-            addRow(corner);
-    }
-
-    [[nodiscard]] int width() const { return stored_.width; }
-
-    /// Empty if the patch has not been encoded.
-    [[nodiscard]] std::span<const float> find(SlidePoint corner) const {
-        const auto row = rows_.find({corner.x, corner.y});
-        if (row == rows_.end())
-            return {};
-        return std::span(stored_.values).subspan(row->second * width(), width());
-    }
-
-    void add(std::span<const SlidePoint> corners, std::span<const float> values) {
-        stored_.width = static_cast<int>(values.size() / corners.size());
-        stored_.corners.append_range(corners);
-        stored_.values.append_range(values);
-        for (const SlidePoint corner : corners)
-            addRow(corner);
-        isSaved_ = false;
-        if (Clock::now() - lastSaved_ > checkpointInterval)
-            save();
-    }
-
-    void save() {
-        if (!std::exchange(isSaved_, true))
-            entry_.store(stored_);
-        lastSaved_ = Clock::now();
-    }
-
-private:
-    struct Stored {
-        int width = 0;
-        std::vector<SlidePoint> corners;
-        std::vector<float> values;
-    };
-
-    void addRow(SlidePoint corner) { rows_.emplace(std::pair(corner.x, corner.y), rows_.size()); }
-
-    CacheEntry entry_;
-    Stored stored_;
-    std::map<std::pair<double, double>, std::size_t> rows_;
-    bool isSaved_ = true;
-    Clock::time_point lastSaved_ = Clock::now();
-};
-
-struct Batch {
-    std::vector<SlidePoint> corners;
-    std::vector<std::uint8_t> pixels;
-};
-
-/// Leaves out damaged patches.
-Batch readBatch(const Slide& slide, double side, std::span<const SlidePoint> corners) {
-    constexpr std::size_t rowBytes = 3 * patchPixels;
-    Batch batch;
-    batch.pixels.reserve(corners.size() * patchPixels * rowBytes);
-    for (const SlidePoint corner : corners) {
-        try {
-            const QImage patch =
-                readRgb(slide, {corner.x, corner.y, side, side}, {patchPixels, patchPixels});
-            for (int row = 0; row < patchPixels; ++row)
-                batch.pixels.append_range(std::span(patch.constScanLine(row), rowBytes));
-            batch.corners.push_back(corner);
-        } catch (const Error&) {
-            continue;
-        }
-    }
-    return batch;
+/// Null if the patch is damaged.
+QImage readPatch(const Slide& slide, SlidePoint corner, double side) try {
+    return readRgb(slide, {corner.x, corner.y, side, side}, {patchPixels, patchPixels});
+} catch (const Error&) {
+    return {};
 }
 
-void encodeMissing(const Slide& slide, const PatchGrid& missing, nn::Encoder& encoder,
-                   FeatureStore& store, const Progress& progress) {
-    const std::span corners(missing.corners);
-    const auto batchSize = static_cast<std::size_t>(encoder.batchSize());
-    const auto startReading = [&](std::size_t first) {
-        return std::async(std::launch::async, readBatch, std::cref(slide), missing.side,
-                          corners.subspan(first, std::min(batchSize, corners.size() - first)));
-    };
-
-    // The next batch is decoded while this one is encoded.
-    auto next = startReading(0);
-    for (std::size_t first = 0; first < corners.size(); first += batchSize) {
-        progress.report(static_cast<double>(first) / static_cast<double>(corners.size()));
-        const Batch batch = next.get();
-        if (first + batchSize < corners.size())
-            next = startReading(first + batchSize);
-        if (batch.corners.empty())
-            continue;
-        const std::vector<float> values = encoder.encode(batch.pixels);
-        if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
-            throw Error("The encoder gave features that are not numbers for {}. Its weights may be "
-                        "damaged.",
-                        slide.info().path.string());
-        store.add(batch.corners, values);
-    }
+/// Leaves out damaged patches.
+void encodeBatch(const Slide& slide, double side, std::span<const SlidePoint> corners,
+                 nn::Encoder& encoder, FeatureStore& store) {
+    static_assert(3 * patchPixels % 4 == 0, "QImage would pad the rows.");
+    std::vector<std::uint8_t> isIntact(corners.size());
+    const std::vector<float> values = encoder.encode(
+        static_cast<int>(corners.size()), [&](int patch, std::span<std::uint8_t> pixels) {
+            const QImage image = readPatch(slide, corners[patch], side);
+            isIntact[patch] = !image.isNull();
+            if (isIntact[patch])
+                std::copy_n(image.constBits(), pixels.size(), pixels.begin());
+        });
+    if (!std::ranges::all_of(values, [](float value) { return std::isfinite(value); }))
+        throw Error("The encoder gave features that are not numbers for {}. Its weights may be "
+                    "damaged{}.",
+                    slide.info().path.string(),
+                    encoder.precision() == nn::Precision::Float16
+                        ? ", or need float32 (set --precision float32)"
+                        : "");
+    const std::size_t width = encoder.width();
+    for (std::size_t patch = 0; patch < corners.size(); ++patch)
+        if (isIntact[patch])
+            store.add(encoder.precision(), corners[patch],
+                      std::span(values).subspan(patch * width, width));
 }
 
 PatchGrid patchesOf(const CaseSlide& slide, const ProjectSettings& settings) {
@@ -132,41 +56,78 @@ PatchGrid patchesOf(const CaseSlide& slide, const ProjectSettings& settings) {
     }
 }
 
+std::vector<SlidePoint> missingFrom(const FeatureStore& store, std::vector<SlidePoint> corners) {
+    std::erase_if(corners, [&](SlidePoint corner) { return !store.find(corner).empty(); });
+    return corners;
+}
+
+/// Damage may be repaired, or be a network's hiccup, so it is never remembered.
+bool isAnyReadable(const CaseSlide& slide, std::span<const SlidePoint> corners, double side) {
+    return std::ranges::any_of(corners, [&](SlidePoint corner) {
+        return !readPatch(*slide.slide, corner, side).isNull();
+    });
+}
+
+bool isTooDamaged(std::size_t damaged, const PatchGrid& grid) {
+    return static_cast<double>(damaged) >
+           maxDamagedShare * static_cast<double>(grid.corners.size());
+}
+
 } // namespace
+
+void requireUsable(const CaseSlide& slide) {
+    if (!slide.problem.empty())
+        throw Error("{}", slide.problem);
+    if (!slide.mpp && slide.entry.features.empty())
+        throw Error(
+            "{} states no usable µm/px, so patches cannot be cut to size. Set its scale, or "
+            "give the project one for such slides (--mpp).",
+            slide.entry.file().string());
+}
 
 PatchFeatures encodePatches(const Project& project, const CaseSlide& slide,
                             const EncoderSource& encoder, const Progress& progress) {
     const PatchGrid wanted = patchesOf(slide, project.settings);
-
-    FeatureStore store({project, "features", featuresKey(project, slide)});
-    PatchGrid missing = wanted;
-    std::erase_if(missing.corners, [&](SlidePoint corner) { return !store.find(corner).empty(); });
-    if (!missing.corners.empty()) {
+    FeatureStore store(project, slide);
+    const std::vector<SlidePoint> missing = missingFrom(store, wanted.corners);
+    if (isAnyReadable(slide, missing, wanted.side)) {
         nn::Encoder& loaded = encoder();
         progress.report(0, std::format("Embedding {}", slide.entry.stain));
         try {
-            encodeMissing(*slide.slide, missing, loaded, store, progress);
-        } catch (const Cancelled&) {
+            for (std::span left = missing; !left.empty();) {
+                progress.report(1 - static_cast<double>(left.size()) / missing.size());
+                const auto batch =
+                    left.first(std::min<std::size_t>(loaded.batchSize(), left.size()));
+                encodeBatch(*slide.slide, wanted.side, batch, loaded, store);
+                left = left.subspan(batch.size());
+            }
+        } catch (...) {
             store.save();
             throw;
         }
         store.save();
     }
 
-    PatchFeatures features{.grid = {.side = wanted.side}, .width = store.width()};
-    features.values.reserve(wanted.corners.size() * store.width());
+    PatchFeatures features{.grid = {.side = wanted.side}};
     for (const SlidePoint corner : wanted.corners) {
         if (const auto row = store.find(corner); !row.empty()) {
-            features.grid.corners.push_back(corner);
+            features.width = static_cast<int>(row.size());
+            features.values.reserve(wanted.corners.size() * row.size());
             features.values.append_range(row);
+            features.grid.corners.push_back(corner);
         }
     }
     features.damagedPatches = wanted.corners.size() - features.grid.corners.size();
-    if (static_cast<double>(features.damagedPatches) >
-        maxDamagedShare * static_cast<double>(wanted.corners.size()))
+    if (isTooDamaged(features.damagedPatches, wanted))
         throw Error("{} is too damaged to analyse: {} of its {} patches cannot be read.",
                     slide.entry.path.string(), features.damagedPatches, wanted.corners.size());
     return features;
+}
+
+bool arePatchesEncoded(const Project& project, const CaseSlide& slide) {
+    const PatchGrid wanted = patchesOf(slide, project.settings);
+    const auto missing = missingFrom(FeatureStore(project, slide), wanted.corners);
+    return !isTooDamaged(missing.size(), wanted) && !isAnyReadable(slide, missing, wanted.side);
 }
 
 } // namespace stainscope

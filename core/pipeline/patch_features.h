@@ -17,6 +17,9 @@ struct PatchFeatures {
     std::size_t damagedPatches = 0;
 };
 
+/// Throws an Error if the slide did not open, or has no µm/px to cut patches by.
+void requireUsable(const CaseSlide& slide);
+
 /// Gives the encoder, after loading it if need be.
 using EncoderSource = std::function<nn::Encoder&()>;
 
@@ -24,5 +27,8 @@ using EncoderSource = std::function<nn::Encoder&()>;
 /// even if the job is cancelled.
 PatchFeatures encodePatches(const Project& project, const CaseSlide& slide,
                             const EncoderSource& encoder, const Progress& progress);
+
+/// Whether encodePatches() would succeed for a prepared slide with no patch left to encode.
+bool arePatchesEncoded(const Project& project, const CaseSlide& slide);
 
 } // namespace stainscope

@@ -1,7 +1,10 @@
+#include "core/base/error.h"
 #include "core/cohort/cache.h"
 #include "core/io/files.h"
 #include "core/pipeline/export_features.h"
 #include "core/pipeline/patch_features.h"
+#include "core/pipeline/slide_embedding.h"
+#include "core/pipeline/slide_keys.h"
 #include "tests/support/checks.h"
 #include "tests/support/phantom_project.h"
 
@@ -29,6 +32,22 @@ public:
 
     nn::Precision claimed = nn::Precision::Float32;
     std::size_t patchesSeen = 0;
+};
+
+/// Its middle pixel cannot be read.
+class DamagedSlide : public Slide {
+public:
+    explicit DamagedSlide(std::shared_ptr<const Slide> intact) : intact_(std::move(intact)) {}
+
+    [[nodiscard]] const SlideInfo& info() const override { return intact_->info(); }
+    [[nodiscard]] QImage read(int level, const QRect& area) const override {
+        if (area.contains(info().levels[level].width / 2, info().levels[level].height / 2))
+            throw Error("A tile is damaged.");
+        return intact_->read(level, area);
+    }
+
+private:
+    std::shared_ptr<const Slide> intact_;
 };
 
 } // namespace
@@ -93,6 +112,64 @@ private Q_SLOTS:
         const PatchFeatures after = encodePatches(project_, reference(), source, {});
         QCOMPARE_GT(after.grid.corners.size(), before.grid.corners.size());
         QCOMPARE(encoder.patchesSeen, after.grid.corners.size());
+    }
+
+    void anyPrecisionServesUnlessFloat32IsAskedFor() {
+        CountingEncoder encoder;
+        const auto encodedBy = [&](nn::Precision precision, const Project& project) {
+            encoder.claimed = precision;
+            encodePatches(project, reference(), [&]() -> nn::Encoder& { return encoder; }, {});
+            return std::exchange(encoder.patchesSeen, 0);
+        };
+        const std::size_t patches = encodedBy(nn::Precision::Float16, project_);
+        QCOMPARE_GT(patches, 10U);
+        QCOMPARE(encodedBy(nn::Precision::Int16, project_), 0);
+
+        Project exact = project_;
+        exact.settings.onlyFloat32 = true;
+        QCOMPARE(encodedBy(nn::Precision::Float32, exact), patches);
+        // Under the name that float32 features have always had, and good for every machine.
+        const fs::path entry = cacheFolder(exact) / "features" / featuresKey(exact, reference());
+        QVERIFY(exists(entry) && fs::remove(entry.string() + "-float16"));
+        QCOMPARE(encodedBy(nn::Precision::Int16, project_), 0);
+    }
+
+    void slidesEmbeddedAloneServeTheCase() {
+        fs::remove_all(cacheFolder(project_));
+        for (const SlideEntry& slide : project_.cases[0].slides) {
+            QVERIFY(!isSlideEmbedded(project_, slide));
+            embedSlide(project_, slide, {});
+            QVERIFY(isSlideEmbedded(project_, slide));
+        }
+        QVERIFY(!exists(cacheFolder(project_) / "alignment"));
+        std::vector<std::string> activities;
+        Embedder(project_, {}).embed("p0", Progress([&](double, std::string_view activity) {
+                                         if (!activity.empty())
+                                             activities.emplace_back(activity);
+                                     }));
+        QCOMPARE(activities.front(), "Aligning CD20");
+        QVERIFY(!activities.back().starts_with("Embedding"));
+
+        fs::remove_all(cacheFolder(project_) / "features");
+        QVERIFY(!isSlideEmbedded(project_, project_.cases[0].slides[0]));
+        const SlideEntry gone{.stain = "H&E", .path = scratch_ / "gone.svs"};
+        QVERIFY(!isSlideEmbedded(project_, gone));
+        VERIFY_ERROR(embedSlide(project_, gone, {}), "gone.svs");
+    }
+
+    void damagedPatchesAreLeftOutUntilRepaired() {
+        CountingEncoder encoder;
+        const auto source = [&]() -> nn::Encoder& { return encoder; };
+        CaseSlide slide = reference();
+        slide.slide = std::make_shared<DamagedSlide>(slide.slide);
+        const PatchFeatures some = encodePatches(project_, slide, source, {});
+        QCOMPARE_GT(some.damagedPatches, 0U);
+        QVERIFY(arePatchesEncoded(project_, slide));
+
+        QVERIFY(!arePatchesEncoded(project_, reference()));
+        encoder.patchesSeen = 0;
+        QCOMPARE(encodePatches(project_, reference(), source, {}).damagedPatches, 0);
+        QCOMPARE(encoder.patchesSeen, some.damagedPatches);
     }
 
     void anotherScaleGivesOtherPatches() {
