@@ -12,12 +12,13 @@
 #include <chrono>
 #include <format>
 #include <memory>
+#include <set>
 
 namespace stainscope::cli {
 namespace {
 
 struct Options : TrainingOptions {
-    std::vector<std::string> only = {"models", "ablations"};
+    std::vector<std::string> only;
     std::filesystem::path plots;
     std::filesystem::path csv;
 };
@@ -37,16 +38,19 @@ EpochListener epochPrinter(Console& console, std::size_t networkCount) {
     };
 }
 
-void train(Program& program, Options options) {
+void train(Program& program, const Options& options) {
     const Project project = loadProject(options.project);
-    TrainingRequest& request = options.request;
-    request.settings = chooseSettings(options.architecture, options.preset, options.choices);
+    const TrainingRequest request = requestOf(options);
     TrainingPlan plan = planTraining(project, request);
     Console& console = program.console;
     announce(console, project, plan);
 
-    const ModelCard card = trainModel(project, request, program.runtime(), console.progress(),
-                                      epochPrinter(console, plan.splits.size()));
+    const ModelCard card =
+        trainModel(project, request, program.runtime(), console.progress(),
+                   epochPrinter(console, plan.splits.size()), [&](const std::string& note) {
+                       console.message(note);
+                       plan.notes.push_back(note);
+                   });
     const Evaluation evaluation = readEvaluation(card);
     nlohmann::json result = figuresOf(evaluation);
     result.update({{"model", request.modelName},
@@ -66,8 +70,12 @@ void train(Program& program, Options options) {
 
 void compare(Program& program, Options options) {
     const Project project = loadProject(options.project);
-    const auto contenders =
-        pickContenders(allContenders(options.preset, options.choices), options.only);
+    const auto all = allContenders(options.preset, options.choices);
+    if (options.only.empty() && all.front().kind == Contender::Kind::Nuclei)
+        options.only = {"nuclei"};
+    else if (options.only.empty())
+        options.only = {"models", "ablations"};
+    const auto contenders = pickContenders(all, options.only);
     options.request.settings.seed = options.choices.seed;
     TrainingPlan plan = planSplits(project, options.request);
     Console& console = program.console;
@@ -82,14 +90,19 @@ void compare(Program& program, Options options) {
                                             : row.problem));
         });
     auto result = nlohmann::json::array();
+    std::set<std::string> skipped;
     for (const auto& [contender, evaluation, problem, difference, runKey, notes] : rows) {
         nlohmann::json& row = result.emplace_back(
             evaluation ? figuresOf(*evaluation) : nlohmann::json{{"problem", problem}});
         row.update({{"name", contender.name},
                     {"title", contender.title},
                     {"kind", kindName(contender.kind)},
-                    {"difference", difference}});
+                    {"difference", difference},
+                    {"notes", notes}});
+        skipped.insert_range(notes);
     }
+    for (const std::string& note : skipped)
+        console.message(note);
     console.message(describeComparison(rows));
     console.result(result, comparisonSummary(rows));
     if (!options.csv.empty())
@@ -105,9 +118,7 @@ void addTrainingCommands(Program& program) {
 
     CLI::App& trainCommand = *program.app.add_subcommand(
         "train", "Train and test a model, first computing whatever is missing; resumes");
-    trainCommand.add_option("--name", options->request.modelName, "The new model's name")
-        ->required();
-    trainCommand.add_option("--architecture", options->architecture, namesOf(nn::architectures()));
+    addModelOptions(trainCommand, *options);
     trainCommand
         .add_option("--plots", options->plots,
                     "Draw the test results in this PNG, TIFF, SVG or PDF file")
@@ -123,8 +134,9 @@ void addTrainingCommands(Program& program) {
     CLI::App& compareCommand = *program.app.add_subcommand(
         "compare", "Test the comparators and ablations on the same splits; resumes");
     compareCommand
-        .add_option("--only", options->only,
-                    "Names with commas between, or models or ablations; the first is the reference")
+        .add_option(
+            "--only", options->only,
+            "Names with commas between, or models, ablations or nuclei; the first is the reference")
         ->delimiter(',')
         ->allow_extra_args(false);
     compareCommand.add_option("--csv", options->csv, "Also write every figure to this file");

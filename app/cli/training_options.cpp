@@ -1,5 +1,6 @@
 #include "app/cli/training_options.h"
 
+#include "core/base/error.h"
 #include "core/io/text.h"
 #include "core/pipeline/training_cohort.h"
 
@@ -55,6 +56,23 @@ void addTrainingOptions(CLI::App& command, TrainingOptions& options) {
                        "The side of the square around a nucleus");
     command.add_option("--nucleus-mpp", choices.nucleusMpp, "The µm/px at which it is cut");
     command.add_option("--max-nuclei", choices.maxNuclei, "The most nuclei taken from one case");
+}
+
+void addModelOptions(CLI::App& command, TrainingOptions& options) {
+    command.add_option("--name", options.request.modelName, "The new model's name")->required();
+    command.add_option("--architecture", options.architecture, namesOf(nn::architectures()));
+}
+
+TrainingRequest requestOf(const TrainingOptions& options) {
+    const SettingChoices& choices = options.choices;
+    TrainingRequest request = options.request;
+    request.settings = chooseSettings(options.architecture, options.preset, choices);
+    if (!nn::usesNuclei(options.architecture) &&
+        (choices.context || choices.nucleusSide || choices.nucleusMpp || choices.maxNuclei))
+        throw Error("{} does not look at nuclei, so the options for them do not apply. Add "
+                    "--architecture k-mil, or leave them out.",
+                    options.architecture);
+    return request;
 }
 
 void announce(Console& console, const Project& project, TrainingPlan& plan) {

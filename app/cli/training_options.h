@@ -25,6 +25,12 @@ struct TrainingOptions {
 /// All but the architecture and the model's name.
 void addTrainingOptions(CLI::App& command, TrainingOptions& options);
 
+/// Those two.
+void addModelOptions(CLI::App& command, TrainingOptions& options);
+
+/// Throws an Error for an unknown name, a value out of range, or an option of another architecture.
+TrainingRequest requestOf(const TrainingOptions& options);
+
 std::string namesOf(const std::vector<nn::Choice>& choices);
 
 /// Says who takes part. Throws an Error for the problems of the plan and of its slides.

@@ -4,9 +4,11 @@
 #include "core/nn/explain/contribution.h"
 #include "core/nn/explain/layer_figures.h"
 #include "core/nn/models/fold_model.h"
+#include "core/nn/nuclei/nucleus_graph.h"
 #include "core/nn/tensors.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace stainscope::nn {
 namespace {
@@ -23,13 +25,21 @@ std::vector<float> probabilitiesOf(const at::Tensor& logits) {
     return probabilities;
 }
 
-Prediction classify(const Folds& folds, const Batch& batch, const Progress& progress) {
+std::vector<float> attentionOf(const Output& output) {
+    return output.attention.defined() ? toVector<float>(output.attention) : std::vector<float>();
+}
+
+Prediction classify(const Folds& folds, const Batch& batch, const Progress& progress,
+                    const Pass& pass = {}) {
     Prediction prediction;
+    std::vector<std::vector<float>> attention;
     for (const FoldModel* fold : folds) {
         progress.step(prediction.byFold.size(), folds.size()).report(0);
-        const Output output = fold->network->forward(fold->standardised(batch), {});
+        const Output output = fold->network->forward(fold->standardised(batch), pass);
         prediction.byFold.push_back(probabilitiesOf(fold->calibration.apply(output.logits)));
+        attention.push_back(pass.explain ? attentionOf(output) : std::vector<float>());
     }
+    prediction.attention = meanOverFolds(attention, Absent::Zero);
     prediction.probabilities = meanOverFolds(prediction.byFold, Absent::Zero);
     return prediction;
 }
@@ -62,8 +72,12 @@ void addFolds(Explanation& whole, const Folds& folds, const Batch& batch,
         FoldExplanation& fold = whole.folds.emplace_back(probabilitiesOf(output.logits));
         probabilities.push_back(fold.probabilities);
         contribution.push_back(toVector<float>(byNode));
-        attention.push_back(output.attention.defined() ? toVector<float>(output.attention)
-                                                       : std::vector<float>());
+        attention.push_back(attentionOf(output));
+        if (output.edgeCoefficients.defined())
+            fold.layers.push_back(
+                {.edges = std::views::iota(0, static_cast<int>(whole.edges.size())) |
+                          std::ranges::to<std::vector>(),
+                 .attention = toVector<float>(output.edgeCoefficients)});
         foldsByLayer.resize(output.blocks.size());
         for (std::int64_t layer = 0; layer < std::ssize(output.blocks); ++layer) {
             const BlockTrace& block = output.blocks[layer];
@@ -103,10 +117,12 @@ struct Ensemble::Networks {
     }
 
     [[nodiscard]] CaseGraph graphOf(const CaseFeatures& features, const Progress& progress) const {
+        if (usesNuclei(settings.architecture))
+            return nucleusGraph(features, settings, task);
         CaseNodes nodes = gatherNodes(features, task.featureWidth);
         CaseEdges edges =
             linkNodes(features, nodes, settings.graph, device, progress.slice(0, graphShare));
-        return {std::move(nodes), std::move(edges)};
+        return {.nodes = std::move(nodes), .edges = std::move(edges)};
     }
 };
 
@@ -119,8 +135,8 @@ Ensemble::Ensemble(const EnsembleWeights& weights, const Device& device)
             networks_->models.emplace_back(weights.settings, weights.task, networks_->device);
         model.adopt(fromSafetensors(bytes));
         model.network->eval();
-        for (const at::Tensor& parameter : model.network->parameters())
-            parameter.requires_grad_(false);
+        for (const auto& [name, tensor] : model.state().tensors)
+            tensor.requires_grad_(false);
     }
 }
 
@@ -134,6 +150,14 @@ Prediction Ensemble::predict(const CaseFeatures& features, std::span<const int> 
                     progress.slice(graphShare, 1));
 }
 
+Prediction Ensemble::predictWithAttention(const CaseFeatures& features,
+                                          std::span<const int> folds) {
+    const Folds chosen = networks_->choose(folds);
+    const CaseGraph graph = networks_->graphOf(features, {});
+    return classify(chosen, makeBatch({&graph, 1}, networks_->task, networks_->device), {},
+                    {.explain = true});
+}
+
 Explanation Ensemble::explain(const CaseFeatures& features, std::span<const int> folds,
                               const Progress& progress) {
     const Folds chosen = networks_->choose(folds);
@@ -144,13 +168,14 @@ Explanation Ensemble::explain(const CaseFeatures& features, std::span<const int>
                       .stains = graph.nodes.stains,
                       .nodeStain = graph.nodes.stainOfNode,
                       .contributionClass = 1,
-                      .edges = listOf(graph.edges)};
+                      .edges = listOf(graph.edges),
+                      .ofNuclei = batch.pixels.defined()};
     if (whole.classes.size() > 2)
         whole.contributionClass = likeliest(
             classify(chosen, batch, progress.slice(graphShare, graphShare)).probabilities);
     addFolds(whole, chosen, batch, progress.slice(graphShare, 1));
     whole.predictedClass = likeliest(whole.probabilities);
-    if (whole.layers.empty())
+    if (whole.folds.front().layers.empty())
         whole.edges.clear();
     return whole;
 }

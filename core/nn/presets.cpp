@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace stainscope::nn {
 namespace {
@@ -64,11 +65,61 @@ constexpr auto allPresets = std::to_array<Preset>({
     {"no-walk", "Without RW", keepOnly<true, false, true>, true},
 });
 
+void nucleiAsPublished(Settings& settings) {
+    settings = {.graph = {.neighbours = 3, .edges = EdgeChoice::Region, .walkLength = 0},
+                .standardise = false,
+                .width = 512,
+                .dropout = 0.5,
+                .featureNoise = 0,
+                .rankingNoise = 0,
+                .patchDropout = 0,
+                .casesPerStep = 1,
+                .learningRate = 1e-4,
+                .weightDecay = 1e-4,
+                .averagedEpochs = 0,
+                .maxEpochs = 100,
+                .patience = 20};
+}
+
+void nucleiForUcsb(Settings& settings) {
+    nucleiAsPublished(settings);
+    settings.graph.neighbours = 6;
+    settings.nuclei.side = 32;
+    settings.nuclei.mpp = 0.5;
+    settings.nuclei.pairRadius = 25;
+}
+
+void nucleiByDefault(Settings& settings) {
+    nucleiAsPublished(settings);
+    settings.nuclei.perStep = 128;
+    settings.nuclei.opticalDensity = true;
+    settings.nuclei.stainJitter = 0.2;
+    settings.nuclei.sharpness = 4;
+    settings.nuclei.plainAdam = false;
+    settings.learningRate = 3e-4;
+    settings.weightDecay = 0.01;
+    settings.averagedEpochs = 3;
+    settings.maxEpochs = 40;
+}
+
+constexpr auto nucleusPresets = std::to_array<Preset>({
+    {"default", "Default", nucleiByDefault},
+    {"published", "As published", nucleiAsPublished},
+    {"colon", "As published for colon cancer", nucleiAsPublished},
+    {"ucsb", "As published for breast cancer", nucleiForUcsb},
+});
+
+std::span<const Preset> presetsOf(const std::string& architecture) {
+    if (usesNuclei(architecture))
+        return nucleusPresets;
+    return allPresets;
+}
+
 } // namespace
 
-std::vector<Choice> presets(const std::string& /*architecture*/) {
+std::vector<Choice> presets(const std::string& architecture) {
     std::vector<Choice> choices;
-    for (const Preset& preset : allPresets)
+    for (const Preset& preset : presetsOf(architecture))
         choices.push_back({preset.name, preset.title});
     return choices;
 }
@@ -82,10 +133,12 @@ std::vector<Choice> ablations() {
 }
 
 Settings presetSettings(const std::string& architecture, const std::string& preset) {
-    const auto found = std::ranges::find(allPresets, preset, &Preset::name);
-    if (found == allPresets.end())
-        throw Error("There is no preset \"{}\". Choose {}.", preset, listOfNames(presets()));
     const Architecture design = findArchitecture(architecture);
+    const auto known = presetsOf(architecture);
+    const auto found = std::ranges::find(known, preset, &Preset::name);
+    if (found == known.end())
+        throw Error("There is no preset \"{}\" for {}. Choose {}.", preset, design.title,
+                    listOfNames(presets(architecture)));
     if (found->isAblation && architecture != Settings().architecture)
         throw Error("The preset \"{}\" leaves out a part of BioX-CPath that {} does not have.",
                     preset, design.title);

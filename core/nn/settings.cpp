@@ -15,10 +15,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Gate, {{Gate::Signed, "signed"}, {Gate::Positive, "
 NLOHMANN_JSON_SERIALIZE_ENUM(LayerTokens, {{LayerTokens::None, "none"},
                                            {LayerTokens::One, "one"},
                                            {LayerTokens::PerLayer, "per-layer"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Selection,
-                             {{Selection::Accuracy, "accuracy"}, {Selection::Loss, "loss"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Selection, {{Selection::Accuracy, "accuracy"},
+                                         {Selection::Loss, "loss"},
+                                         {Selection::Last, "last"}})
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(GraphSettings, neighbours, edges, aligned,
                                                 walkLength)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(NucleusSettings, side, mpp, maxPerCase, perStep,
+                                                opticalDensity, stainJitter, sharpness, pairRadius,
+                                                siameseEpochs, plainAdam)
 // NOLINTEND
 
 namespace {
@@ -27,6 +31,8 @@ void forEachSetting(auto& settings, const auto& visit) {
     visit("architecture", settings.architecture);
     visit("preset", settings.preset);
     visit("graph", settings.graph);
+    if (usesNuclei(settings.architecture))
+        visit("nuclei", settings.nuclei);
     visit("standardise", settings.standardise);
     visit("width", settings.width);
     visit("layers", settings.layers);
@@ -56,9 +62,21 @@ void checkRange(std::string_view name, double value, double least, double most) 
         throw Error("The {} must be between {} and {}, not {}.", name, least, most, value);
 }
 
+void checkNucleusSettings(const NucleusSettings& nuclei) {
+    checkRange("side of a nucleus's square", nuclei.side, 11, 64);
+    checkRange("µm/px of a nucleus's square", nuclei.mpp, 0.1, 4);
+    checkRange("number of nuclei from a case", nuclei.maxPerCase, 1, 500'000);
+    checkRange("number of nuclei a step", nuclei.perStep, 1, 500'000);
+    checkRange("stain jitter", nuclei.stainJitter, 0, 1);
+    checkRange("sharpness", nuclei.sharpness, 0, 30);
+    checkRange("radius of the Siamese pairs", nuclei.pairRadius, 1, 1000);
+    checkRange("number of Siamese epochs", nuclei.siameseEpochs, 1, 1000);
+}
+
 } // namespace
 
 void checkSettings(const Settings& settings) {
+    checkNucleusSettings(settings.nuclei);
     checkRange("number of neighbours", settings.graph.neighbours, 1, 256);
     checkRange("walk length", settings.graph.walkLength, 0, 64);
     checkRange("width", settings.width, 0, 1024);

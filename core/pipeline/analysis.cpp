@@ -3,9 +3,11 @@
 #include "core/base/error.h"
 #include "core/cohort/model_store.h"
 #include "core/cohort/stain_names.h"
+#include "core/io/text.h"
 #include "core/nn/ensemble.h"
 #include "core/pipeline/analysis_cache.h"
 #include "core/pipeline/feature_range.h"
+#include "core/pipeline/nucleus_bags.h"
 #include "core/pipeline/verdict_checks.h"
 
 #include <algorithm>
@@ -14,7 +16,10 @@ namespace stainscope {
 namespace {
 
 nn::CaseFeatures without(const nn::CaseFeatures& features, const std::vector<bool>& isLeftOut) {
-    nn::CaseFeatures rest{.width = features.width, .patchMicrons = features.patchMicrons};
+    nn::CaseFeatures rest{.width = features.width,
+                          .patchMicrons = features.patchMicrons,
+                          .nucleusSide = features.nucleusSide};
+    const std::size_t patchBytes = 3UZ * features.nucleusSide * features.nucleusSide;
     std::size_t node = 0;
     for (const nn::SlideFeatures& slide : features.slides) {
         nn::SlideFeatures& kept = rest.slides.emplace_back(slide.stain);
@@ -23,6 +28,8 @@ nn::CaseFeatures without(const nn::CaseFeatures& features, const std::vector<boo
                 continue;
             kept.values.append_range(
                 std::span(slide.values).subspan(patch * features.width, features.width));
+            kept.pixels.append_range(
+                std::span(slide.pixels).subspan(patch * patchBytes, patchBytes));
             kept.onGlass.push_back(slide.onGlass[patch]);
             if (!slide.inCase.empty())
                 kept.inCase.push_back(slide.inCase[patch]);
@@ -65,8 +72,37 @@ struct Analyser::State {
         return slides;
     }
 
+    [[nodiscard]] bool ofNuclei() const { return nn::usesNuclei(card.settings.architecture); }
+
+    /// A model of nuclei pools all alike, so those of a strange stain would only mislead it.
+    [[nodiscard]] bool knowsStain(const std::string& stain) const {
+        return card.task.stains.empty() ||
+               std::ranges::contains(card.task.stains, stainKey(stain), stainKey);
+    }
+
+    [[noreturn]] void refuseStains(const std::vector<std::string>& stains) const {
+        throw Error("The model \"{}\" knows the nuclei of {}, so it gives no verdict on {}.",
+                    modelName, joined(card.task.stains), joined(stains));
+    }
+
+    [[nodiscard]] EmbeddedCase bagOf(CaseSlides slides, const Progress& progress) const {
+        std::vector<std::string> strange;
+        for (const CaseSlide& slide : slides.slides)
+            if (!knowsStain(slide.entry.stain))
+                strange.push_back(slide.entry.stain);
+        if (strange.size() == slides.slides.size())
+            refuseStains(strange);
+        EmbeddedCase bag = bagOfCase(project, std::move(slides), card.settings.nuclei, progress,
+                                     [&](const std::string& stain) { return knowsStain(stain); });
+        if (!strange.empty())
+            bag.warnings.push_back(
+                std::format("Left out, as the model was not trained on it: {}.", joined(strange)));
+        return bag;
+    }
+
     EmbeddedCase embed(CaseSlides slides, const Progress& progress) {
-        EmbeddedCase embedded = embedder.embed(std::move(slides), progress);
+        EmbeddedCase embedded = ofNuclei() ? bagOf(std::move(slides), progress)
+                                           : embedder.embed(std::move(slides), progress);
         if (embedded.features.width != card.task.featureWidth)
             throw Error("The model {} takes {} features a patch, but case {} has {}. It was made "
                         "for another encoder.",
@@ -129,10 +165,22 @@ Analysis Analyser::analyse(const std::string& caseId, const Progress& progress, 
     return *std::move(analysis);
 }
 
-Analysis Analyser::analyseRegion(const std::string& /*caseId*/, std::size_t /*slide*/,
-                                 const std::vector<std::vector<SlidePoint>>& /*regions*/,
-                                 const Progress& /*progress*/) {
-    throw Error("The model \"{}\" does not look at nuclei.", state_->modelName);
+Analysis Analyser::analyseRegion(const std::string& caseId, std::size_t slide,
+                                 const std::vector<std::vector<SlidePoint>>& regions,
+                                 const Progress& progress) {
+    if (!state_->ofNuclei())
+        throw Error("The model \"{}\" does not look at nuclei.", state_->modelName);
+    const CaseSlides slides = state_->open(caseId);
+    if (const std::string& stain = slides.slides.at(slide).entry.stain; !state_->knowsStain(stain))
+        state_->refuseStains({stain});
+    EmbeddedCase bag = bagOfRegions(state_->project, slides, slide, regions,
+                                    state_->card.settings.nuclei, progress.slice(0, 0.7));
+    adoptSpellings(state_->card, bag.features);
+    progress.report(0.7, "Running the model");
+    Analysis analysis = state_->describe(bag, Folds::HeldOut);
+    analysis.explanation = state_->ensemble().explain(
+        bag.features, heldOutFolds(state_->card, slides), progress.slice(0.7, 1));
+    return analysis;
 }
 
 Analysis Analyser::predict(const std::string& caseId, const Progress& progress) {

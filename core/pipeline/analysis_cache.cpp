@@ -3,6 +3,8 @@
 #include "core/cohort/cache.h"
 #include "core/cohort/model_store.h"
 #include "core/io/files.h"
+#include "core/pipeline/nuclei/nuclei_store.h"
+#include "core/pipeline/nucleus_bags.h"
 #include "core/pipeline/slide_keys.h"
 
 #include <QDateTime>
@@ -38,11 +40,19 @@ std::string fileStamp(const std::filesystem::path& path) {
 
 AnalysisCache::AnalysisCache(Project project, std::string modelName)
     : project_(std::move(project)), modelName_(std::move(modelName)),
+      ofNuclei_(nn::usesNuclei(loadModelCard(project_, modelName_).settings.architecture)),
       modelKey_(record::pack(analysisMethodVersion, tissueMethodVersion, alignmentMethodVersion,
-                             modelStamp(project_, modelName_), featureIdentity(project_))) {}
+                             modelStamp(project_, modelName_), featureIdentity(project_), project_.settings.onlyFloat32, nucleusBagVersion)) {}
+
+std::string AnalysisCache::workKey(const std::string& fingerprint, const SlideEdits& edits) const {
+    return editsKey(edits) + (ofNuclei_ ? nucleiStamp(project_, fingerprint) : "");
+}
 
 std::string AnalysisCache::analysisKey(const CaseSlides& slides, Folds folds) const {
-    return digest(record::pack(modelKey_, caseKey(project_, slides), folds));
+    std::string key = record::pack(modelKey_, caseKey(project_, slides), folds);
+    for (const CaseSlide& slide : slides.slides)
+        key += workKey(slide.fingerprint, slide.edits);
+    return digest(key);
 }
 
 std::optional<Analysis> AnalysisCache::load(const CaseSlides& slides, Folds folds) const {
@@ -74,7 +84,7 @@ std::optional<Verdict> AnalysisCache::loadVerdict(const Case& entry) const {
         return std::nullopt;
     std::string edits;
     for (const std::string& fingerprint : stored->fingerprints)
-        edits += editsKey(loadSlideEdits(project_, fingerprint));
+        edits += workKey(fingerprint, loadSlideEdits(project_, fingerprint));
     return edits == stored->editsKey ? std::optional(stored->verdict) : std::nullopt;
 }
 
@@ -83,7 +93,7 @@ void AnalysisCache::storeVerdict(const CaseSlides& slides, const Explanation& ex
                                      explanation.probabilities[explanation.predictedClass]}};
     for (const CaseSlide& slide : slides.slides) {
         stored.fingerprints.push_back(slide.fingerprint);
-        stored.editsKey += editsKey(slide.edits);
+        stored.editsKey += workKey(slide.fingerprint, slide.edits);
     }
     CacheEntry(project_, "verdicts", verdictKey(project_.findCase(slides.id))).store(stored);
 }

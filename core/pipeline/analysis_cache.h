@@ -23,8 +23,12 @@ private:
     [[nodiscard]] std::string analysisKey(const CaseSlides& slides, Folds folds) const;
     [[nodiscard]] std::string verdictKey(const Case& entry) const;
 
+    /// Of people's work on the slide with that fingerprint.
+    [[nodiscard]] std::string workKey(const std::string& fingerprint, const SlideEdits& edits) const;
+
     Project project_;
     std::string modelName_;
+    bool ofNuclei_;
     std::string modelKey_;
 };
 

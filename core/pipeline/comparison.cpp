@@ -6,10 +6,13 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <format>
 #include <limits>
+#include <map>
 #include <ranges>
+#include <set>
 
 namespace stainscope {
 namespace {
@@ -32,6 +35,54 @@ std::vector<Contender> edgeAblations(const nn::Settings& full) {
     return ablations;
 }
 
+std::vector<Contender> patchContenders(const std::string& preset, const SettingChoices& choices) {
+    const nn::Settings usual;
+    const nn::Settings full = chooseSettings(usual.architecture, preset, choices);
+    const std::vector<nn::Choice> ablations = nn::ablations();
+    if (std::ranges::contains(ablations, preset, &nn::Choice::name))
+        throw Error("The preset \"{}\" is an ablation, and so a row of the comparison. Choose a "
+                    "preset of the whole model.",
+                    preset);
+    // A comparator is defined by its own kind of edges.
+    SettingChoices withOwnEdges = choices;
+    withOwnEdges.edges.reset();
+
+    std::vector<Contender> all;
+    for (const auto& [name, title] : nn::architectures())
+        if (name == usual.architecture)
+            all.insert(all.begin(), {name, title, Kind::Model, full});
+        else if (!nn::usesNuclei(name))
+            all.push_back({name, title, Kind::Model, chooseSettings(name, preset, withOwnEdges)});
+    if (preset == usual.preset)
+        all.push_back({"published", "BioX-CPath as published", Kind::Model,
+                       chooseSettings(usual.architecture, "published", withOwnEdges)});
+    for (const auto& [name, title] : ablations) {
+        // An ablation is stated for the default preset, and leaves the same parts out of any other.
+        const auto cut = nlohmann::json::diff(usual, nn::presetSettings(usual.architecture, name));
+        all.push_back({name, title, Kind::Ablation, nlohmann::json(full).patch(cut)});
+    }
+    std::ranges::move(edgeAblations(full), std::back_inserter(all));
+    return all;
+}
+
+bool hasPreset(const std::string& architecture, const std::string& preset) {
+    return std::ranges::contains(nn::presets(architecture), preset, &nn::Choice::name);
+}
+
+/// Over the patients that both have tested: one may have had to skip some.
+std::optional<ByMetric<Estimate>> pairedDifference(Evaluation a, Evaluation b) {
+    const auto keepThoseOf = [](Evaluation& own, const Evaluation& other) {
+        const std::set members(std::from_range,
+                               other.cases | std::views::transform(&HeldOutCase::member));
+        std::erase_if(own.cases, [&](const auto& held) { return !members.contains(held.member); });
+    };
+    keepThoseOf(a, b);
+    keepThoseOf(b, a);
+    if (a.cases.empty())
+        return std::nullopt;
+    return estimateDifference(a.scorings(), b.scorings());
+}
+
 Evaluation evaluateContender(const Project& project, const TrainingCohort& cohort,
                              const Contender& contender, const nn::Device& device,
                              const Progress& progress) {
@@ -48,36 +99,18 @@ Evaluation evaluateContender(const Project& project, const TrainingCohort& cohor
 } // namespace
 
 std::string kindName(Contender::Kind kind) {
-    return kind == Kind::Model ? "model" : "ablation";
+    return std::array{"model", "ablation", "nuclei"}[std::to_underlying(kind)];
 }
 
 std::vector<Contender> allContenders(const std::string& preset, const SettingChoices& choices) {
-    const nn::Settings usual;
-    const nn::Settings full = chooseSettings(usual.architecture, preset, choices);
-    const std::vector<nn::Choice> ablations = nn::ablations();
-    if (std::ranges::contains(ablations, preset, &nn::Choice::name))
-        throw Error("The preset \"{}\" is an ablation, and so a row of the comparison. Choose a "
-                    "preset of the whole model.",
-                    preset);
-    // A comparator is defined by its own kind of edges.
-    SettingChoices withOwnEdges = choices;
-    withOwnEdges.edges.reset();
-
-    std::vector<Contender> all;
+    std::vector<Contender> ofNuclei;
     for (const auto& [name, title] : nn::architectures())
-        if (name == usual.architecture)
-            all.insert(all.begin(), {name, title, Kind::Model, full});
-        else
-            all.push_back({name, title, Kind::Model, chooseSettings(name, preset, withOwnEdges)});
-    if (preset == usual.preset)
-        all.push_back({"published", "BioX-CPath as published", Kind::Model,
-                       chooseSettings(usual.architecture, "published", withOwnEdges)});
-    for (const auto& [name, title] : ablations) {
-        // An ablation is stated for the default preset, and leaves the same parts out of any other.
-        const auto cut = nlohmann::json::diff(usual, nn::presetSettings(usual.architecture, name));
-        all.push_back({name, title, Kind::Ablation, nlohmann::json(full).patch(cut)});
-    }
-    std::ranges::move(edgeAblations(full), std::back_inserter(all));
+        if (nn::usesNuclei(name) && hasPreset(name, preset))
+            ofNuclei.push_back({name, title, Kind::Nuclei, chooseSettings(name, preset, choices)});
+    if (!ofNuclei.empty() && !hasPreset(nn::Settings().architecture, preset))
+        return ofNuclei;
+    std::vector<Contender> all = patchContenders(preset, choices);
+    all.append_range(ofNuclei);
     return all;
 }
 
@@ -88,13 +121,17 @@ std::vector<Contender> pickContenders(const std::vector<Contender>& all,
         auto matches = all | std::views::filter([&](const Contender& contender) {
                            if (name == "models")
                                return contender.kind == Kind::Model;
+                           if (name == "nuclei")
+                               return contender.kind == Kind::Nuclei;
                            if (name == "ablations")
-                               return contender.kind == Kind::Ablation || &contender == all.data();
+                               return contender.kind == Kind::Ablation ||
+                                      contender.name == nn::Settings().architecture;
                            return contender.name == name;
                        });
         if (matches.empty())
-            throw Error("There is no \"{}\" to compare. Choose from: models, ablations, {}.", name,
-                        joined(all | std::views::transform(&Contender::name)));
+            throw Error(
+                "There is no \"{}\" to compare. Choose from: models, ablations, nuclei, {}.", name,
+                joined(all | std::views::transform(&Contender::name)));
         for (const Contender& match : matches)
             if (!std::ranges::contains(picked, match.name, &Contender::name))
                 picked.push_back(match);
@@ -106,20 +143,34 @@ std::vector<ComparisonRow> compareModels(const Project& project, const TrainingP
                                          const std::vector<Contender>& contenders,
                                          const Runtime& runtime, const Progress& progress,
                                          const std::function<void(const ComparisonRow&)>& onRow) {
-    const TrainingCohort cohort = gatherCohort(project, plan, runtime, progress);
+    std::map<std::string, TrainingCohort> cohorts;
+    for (const Contender& contender : contenders)
+        cohorts[cohortKind(contender.settings)];
+    Progress remaining = progress;
+    for (auto& [kind, cohort] : cohorts) {
+        const auto first = std::ranges::find(
+            contenders, kind, [](const Contender& some) { return cohortKind(some.settings); });
+        cohort = gatherCohort(project, plan, runtime, remaining, first->settings);
+        remaining = cohort.remaining;
+    }
+
     std::vector<ComparisonRow> rows;
     for (const Contender& contender : contenders) {
-        ComparisonRow row{.contender = contender};
+        const TrainingCohort& cohort = cohorts.at(cohortKind(contender.settings));
+        ComparisonRow row{.contender = contender,
+                          .runKey = runKey(cohort, contender.settings),
+                          .notes = cohort.skipped};
         try {
-            row.evaluation =
-                evaluateContender(project, cohort, contender, runtime.device,
-                                  cohort.remaining.step(rows.size(), contenders.size()));
+            row.evaluation = evaluateContender(project, cohort, contender, runtime.device,
+                                               remaining.step(rows.size(), contenders.size()));
+            for (HeldOutCase& held : row.evaluation->cases)
+                held.member = std::ranges::find(plan.caseIds, cohort.plan.caseIds[held.member]) -
+                              plan.caseIds.begin();
         } catch (const Error& error) {
             row.problem = error.what();
         }
         if (row.evaluation && !rows.empty() && rows.front().evaluation)
-            row.difference =
-                estimateDifference(row.evaluation->scorings(), rows.front().evaluation->scorings());
+            row.difference = pairedDifference(*row.evaluation, *rows.front().evaluation);
         if (onRow)
             onRow(row);
         rows.push_back(std::move(row));

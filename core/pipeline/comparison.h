@@ -41,7 +41,7 @@ std::vector<Contender> pickContenders(const std::vector<Contender>& all,
 
 struct ComparisonRow {
     Contender contender;
-    /// Empty if `problem` says why training failed.
+    /// Empty if `problem` says why training failed. Its members index TrainingPlan::caseIds.
     std::optional<Evaluation> evaluation;
     std::string problem;
     /// This row's Evaluation::test minus the first row's, paired by patient. Empty for that row.

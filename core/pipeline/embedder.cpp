@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/io/text.h"
+#include "core/pipeline/empty_case.h"
 #include "core/pipeline/encoder_source.h"
 #include "core/pipeline/imported_features.h"
 #include "core/pipeline/patch_features.h"
@@ -108,8 +109,9 @@ EmbeddedCase Embedder::embed(CaseSlides opened, const Progress& progress) {
     }
 
     if (result.patches.nodeCount() == 0)
-        throw Error("No tissue that fills a patch of {:.0f} µm was found in {}.",
-                    result.features.patchMicrons, joined(slides | std::views::transform(fileOf)));
+        throw EmptyCase("No tissue that fills a patch of {:.0f} µm was found in {}.",
+                        result.features.patchMicrons,
+                        joined(slides | std::views::transform(fileOf)));
     return result;
 }
 

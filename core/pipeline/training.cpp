@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace stainscope {
@@ -40,11 +41,15 @@ nlohmann::json rangeOfLearntFeatures(const TrainingCohort& cohort, const Progres
 } // namespace
 
 ModelCard trainModel(const Project& project, const TrainingRequest& request, const Runtime& runtime,
-                     const Progress& progress, const EpochListener& onEpoch) {
+                     const Progress& progress, const EpochListener& onEpoch,
+                     const SkipListener& onSkip) {
     TrainingPlan plan = planTraining(project, request);
     plan.requireNoProblems();
     writeJson(unfinishedPath(project), request);
-    const TrainingCohort cohort = gatherCohort(project, std::move(plan), runtime, progress);
+    const TrainingCohort cohort =
+        gatherCohort(project, std::move(plan), runtime, progress, request.settings);
+    if (onSkip)
+        std::ranges::for_each(cohort.skipped, onSkip);
 
     constexpr double tested = 0.99;
     const TrainingRun run(project, cohort, request.settings);
@@ -52,16 +57,18 @@ ModelCard trainModel(const Project& project, const TrainingRequest& request, con
         run.trainAndTest(runtime.device, cohort.remaining.slice(0, tested), onEpoch);
 
     cohort.remaining.report(tested, "Saving the model");
-    ModelBundle bundle{{.settings = weights.settings,
-                        .task = weights.task,
-                        .foldCount = static_cast<int>(weights.folds.size()),
-                        .encoder = featureIdentity(project),
-                        .patchMpp = project.settings.patchMpp,
-                        .synthetic = cohort.survey.synthetic,
-                        .cohort = membersOf(cohort),
-                        .featureRange = rangeOfLearntFeatures(cohort, progress),
-                        .evaluation = evaluation},
-                       std::move(weights.folds)};
+    const bool ofNuclei = nn::usesNuclei(request.settings.architecture);
+    ModelBundle bundle{
+        {.settings = weights.settings,
+         .task = weights.task,
+         .foldCount = static_cast<int>(weights.folds.size()),
+         .encoder = ofNuclei ? "" : featureIdentity(project),
+         .patchMpp = ofNuclei ? request.settings.nuclei.mpp : project.settings.patchMpp,
+         .synthetic = cohort.survey.synthetic,
+         .cohort = membersOf(cohort),
+         .featureRange = rangeOfLearntFeatures(cohort, progress),
+         .evaluation = evaluation},
+        std::move(weights.folds)};
     saveModel(project, request.modelName, bundle);
     run.finish(evaluation);
     if (!unfinishedTraining(project)) {
@@ -74,7 +81,7 @@ ModelCard trainModel(const Project& project, const TrainingRequest& request, con
 void trainOneNetwork(const Project& project, const TrainingRequest& request, int index,
                      const Runtime& runtime, const Progress& progress) {
     const TrainingCohort cohort =
-        gatherCohort(project, planTraining(project, request), runtime, progress);
+        gatherCohort(project, planTraining(project, request), runtime, progress, request.settings);
     trainNetworkAlone(project, cohort, request.settings, index, runtime.device, cohort.remaining);
 }
 

@@ -10,10 +10,14 @@
 
 namespace stainscope {
 
+/// Hears a sentence that names a case which is left out for having no tissue or no nuclei.
+using SkipListener = std::function<void(const std::string&)>;
+
 /// Embeds what is missing, trains, evaluates and saves the model. Resumes after a crash.
 /// Throws an Error at once for the problems that planTraining() and surveyCohort() find.
 ModelCard trainModel(const Project& project, const TrainingRequest& request, const Runtime& runtime,
-                     const Progress& progress = {}, const EpochListener& onEpoch = {});
+                     const Progress& progress = {}, const EpochListener& onEpoch = {},
+                     const SkipListener& onSkip = {});
 
 /// Trains the network of TrainingPlan::splits[index] alone. Programs may do so at once for
 /// different networks, and trainModel() then takes up what they have finished.

@@ -3,6 +3,8 @@
 #include "core/base/error.h"
 #include "core/cohort/stain_names.h"
 #include "core/io/files.h"
+#include "core/pipeline/empty_case.h"
+#include "core/pipeline/nucleus_bags.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,17 +29,21 @@ std::string digestFeatures(const nn::CaseFeatures& features) {
     std::string parts = std::format("{} {}", features.width, features.patchMicrons);
     for (const nn::SlideFeatures& slide : features.slides)
         parts += std::format(" {} {} {} {}", slide.stain, digestValues(slide.values),
-                             digestValues(slide.onGlass), digestValues(slide.inCase));
+                             digestValues(slide.onGlass), digestValues(slide.inCase)) +
+                 (slide.pixels.empty() ? "" : digestValues(slide.pixels));
     return digest(parts);
 }
 
 /// Gives each case as it first was, so that a run learns from the data that its key stands for.
 class SteadyCases {
 public:
-    SteadyCases(const Project& project, const Runtime& runtime)
-        : project_(project), embedder_(project, runtime) {}
+    SteadyCases(const Project& project, const Runtime& runtime, const nn::Settings& settings)
+        : project_(project), embedder_(project, runtime) {
+        if (nn::usesNuclei(settings.architecture))
+            nuclei_ = settings.nuclei;
+    }
 
-    nn::CaseFeatures load(const std::string& id, const Progress& progress = {}) try {
+    EmbeddedCase load(const std::string& id, const Progress& progress = {}) try {
         CaseSlides opened = openCase(project_, id);
         const auto [known, isFirst] = firstSeen_.try_emplace(id);
         Seen& seen = known->second;
@@ -48,12 +54,15 @@ public:
                                 &CaseSlide::edits))
             undoEdits(opened, seen.slides);
 
-        nn::CaseFeatures features = embedder_.embed(std::move(opened), progress).features;
+        EmbeddedCase embedded = nuclei_ ? bagOfCase(project_, std::move(opened), *nuclei_, progress)
+                                        : embedder_.embed(std::move(opened), progress);
         if (isFirst)
-            seen.digest = digestFeatures(features);
-        else if (seen.digest != digestFeatures(features))
+            seen.digest = digestFeatures(embedded.features);
+        else if (seen.digest != digestFeatures(embedded.features))
             throw Error("Its files changed during training.");
-        return features;
+        return embedded;
+    } catch (const EmptyCase&) {
+        throw;
     } catch (const Error& error) {
         throw Error(
             "Case {} cannot be used for training. {} To train without it, remove its label.", id,
@@ -86,6 +95,7 @@ private:
 
     Project project_;
     Embedder embedder_;
+    std::optional<nn::NucleusSettings> nuclei_;
     std::map<std::string, Seen> firstSeen_;
 };
 
@@ -143,6 +153,38 @@ void judgeSharedSlides(const Project& project, const std::vector<std::string>& c
             listBriefly(withBlanks)));
 }
 
+/// Loads every case once, and takes out the empty ones. Returns by case the stains that it shows.
+std::vector<std::set<std::string>> loadAll(SteadyCases& cases, TrainingCohort& cohort,
+                                           const Progress& progress) {
+    TrainingPlan& plan = cohort.plan;
+    int& width = cohort.dataset.task.featureWidth;
+    std::vector<std::set<std::string>> stains;
+    const std::vector<std::string> ids = plan.caseIds;
+    for (std::size_t done = 0; const std::string& id : ids)
+        try {
+            EmbeddedCase embedded = cases.load(id, progress.step(done++, ids.size()));
+            if (!stains.empty() && embedded.features.width != width)
+                throw Error("Case {} has {} features a patch, but case {} has {}.", id,
+                            embedded.features.width, plan.caseIds.front(), width);
+            width = embedded.features.width;
+            stains.emplace_back();
+            for (const nn::SlideFeatures& slide : embedded.features.slides)
+                if (!slide.values.empty())
+                    stains.back().insert(slide.stain);
+            cohort.patches.push_back(std::move(embedded.patches));
+        } catch (const EmptyCase& empty) {
+            cohort.skipped.push_back(std::format("Case {} was skipped. {}", id, empty.what()));
+            cohort.survey.fingerprints.erase(cohort.survey.fingerprints.begin() + stains.size());
+            plan.leaveOut(stains.size());
+            if (!plan.problems.empty()) {
+                plan.problems.insert_range(plan.problems.begin(),
+                                           cohort.skipped | std::views::take(maxProblemsListed));
+                plan.requireNoProblems();
+            }
+        }
+    return stains;
+}
+
 } // namespace
 
 CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>& caseIds,
@@ -175,7 +217,7 @@ CohortSurvey surveyCohort(const Project& project, const std::vector<std::string>
 }
 
 TrainingCohort gatherCohort(const Project& project, TrainingPlan plan, const Runtime& runtime,
-                            const Progress& progress) {
+                            const Progress& progress, const nn::Settings& settings) {
     plan.requireNoProblems();
     constexpr double surveyed = 0.005;
     CohortSurvey survey = surveyCohort(project, plan.caseIds, progress.slice(0, surveyed));
@@ -183,38 +225,43 @@ TrainingCohort gatherCohort(const Project& project, TrainingPlan plan, const Run
     plan.requireNoProblems();
 
     // Cases that were prepared have mostly been embedded too, and take no time.
-    const std::size_t count = plan.caseIds.size();
     const double embedded = 2 * surveyed + 0.6 * static_cast<double>(survey.unpreparedCases) /
-                                               static_cast<double>(count);
-    const auto cases = std::make_shared<SteadyCases>(project, runtime);
-    const Patients learnt = plan.learntPatients();
-    nn::Task task{.classes = plan.classes};
-    std::map<std::string, std::set<std::size_t>> patientsOfStain;
-    nlohmann::json identity = {plan.classes, plan.labels, plan.networksPerTestSet};
-    for (std::size_t i = 0; i < count; ++i) {
-        const nn::CaseFeatures features =
-            cases->load(plan.caseIds[i], progress.slice(surveyed, embedded).step(i, count));
-        if (i > 0 && features.width != task.featureWidth)
-            throw Error("Case {} has {} features a patch, but case {} has {}.", plan.caseIds[i],
-                        features.width, plan.caseIds.front(), task.featureWidth);
-        task.featureWidth = features.width;
-        for (const nn::SlideFeatures& slide : features.slides)
-            if (std::ranges::binary_search(learnt, i) && !slide.values.empty())
-                patientsOfStain[slide.stain].insert(i);
-        identity.push_back(cases->digestOf(plan.caseIds[i]));
-    }
+                                               static_cast<double>(plan.caseIds.size());
+    TrainingCohort cohort{.plan = std::move(plan),
+                          .survey = std::move(survey),
+                          .remaining = progress.slice(embedded, 1)};
+    const auto cases = std::make_shared<SteadyCases>(project, runtime, settings);
+    const auto stainsOfCase = loadAll(*cases, cohort, progress.slice(surveyed, embedded));
+
+    const TrainingPlan& kept = cohort.plan;
+    std::map<std::string, int> patientsOfStain;
+    for (const std::size_t patient : kept.learntPatients())
+        for (const std::string& stain : stainsOfCase[patient])
+            ++patientsOfStain[stain];
     // A "stain" that one patient alone has may be their accession number, and models get shared.
     for (const auto& [stain, patients] : patientsOfStain)
-        if (patients.size() > 1 || isCommonStain(stain))
-            task.stains.push_back(stain);
-    for (const Split& split : plan.splits)
-        identity.push_back({split.training, split.validation, split.test});
+        if (patients > 1 || isCommonStain(stain))
+            cohort.dataset.task.stains.push_back(stain);
+    cohort.dataset.task.classes = kept.classes;
+    cohort.dataset.labels = kept.labels;
+    cohort.dataset.load = [cases, ids = kept.caseIds](std::size_t index) {
+        return cases->load(ids[index]).features;
+    };
 
-    nn::Dataset dataset{task, plan.labels, [cases, ids = plan.caseIds](std::size_t index) {
-                            return cases->load(ids[index]);
-                        }};
-    return {std::move(plan), std::move(survey), std::move(dataset), digest(identity.dump()),
-            progress.slice(embedded, 1)};
+    nlohmann::json identity = {kept.classes, kept.labels, kept.networksPerTestSet};
+    for (const std::string& id : kept.caseIds)
+        identity.push_back(cases->digestOf(id));
+    for (const Split& split : kept.splits)
+        identity.push_back({split.training, split.validation, split.test});
+    cohort.key = digest(identity.dump());
+    return cohort;
+}
+
+std::string cohortKind(const nn::Settings& settings) {
+    const nn::NucleusSettings& nuclei = settings.nuclei;
+    return nn::usesNuclei(settings.architecture)
+               ? std::format("{} {} {}", nuclei.side, nuclei.mpp, nuclei.maxPerCase)
+               : "patches";
 }
 
 std::vector<std::string> findMembers(const Project& project, const ModelCard& card,

@@ -262,6 +262,29 @@ Patients TrainingPlan::learntPatients() const {
     return {learnt.begin(), learnt.end()};
 }
 
+void TrainingPlan::leaveOut(std::size_t patient) {
+    const std::string id = caseIds[patient];
+    const int label = labels[patient];
+    --classCounts[label];
+    caseIds.erase(caseIds.begin() + patient);
+    labels.erase(labels.begin() + patient);
+    bool isWhole = true;
+    for (Split& split : splits) {
+        for (Patients* side : {&split.training, &split.validation, &split.test}) {
+            std::erase(*side, patient);
+            for (std::size_t& other : *side)
+                other -= other > patient ? 1 : 0;
+            isWhole = isWhole && !side->empty();
+        }
+        isWhole = isWhole && std::ranges::contains(split.training, label,
+                                                   [&](std::size_t i) { return labels[i]; });
+    }
+    if (!isWhole)
+        problems.push_back(std::format("Without case {}, too few are left for a fold. Remove the "
+                                       "labels of such cases, so that the folds are drawn anew.",
+                                       id));
+}
+
 void TrainingPlan::requireNoProblems() const {
     if (!problems.empty())
         throw Error("{}", joined(problems, "\n"));

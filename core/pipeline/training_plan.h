@@ -53,6 +53,9 @@ struct TrainingPlan {
     [[nodiscard]] int testSetCount() const;
     /// Those that some network learns from.
     [[nodiscard]] Patients learntPatients() const;
+    /// Takes a case out, and leaves all others on their sides. Adds a problem if that leaves a
+    /// network without a class to learn, or without anyone to validate or test on.
+    void leaveOut(std::size_t patient);
     /// Throws an Error that lists the problems, if there are any.
     void requireNoProblems() const;
 };

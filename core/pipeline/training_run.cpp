@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/cohort/cache.h"
 #include "core/io/files.h"
+#include "core/pipeline/held_out_map.h"
 #include "core/pipeline/side_by_side.h"
 
 #include <QScopeGuard>
@@ -26,8 +27,14 @@ constexpr int maxNetworksAtOnce = 5;
 
 std::filesystem::path workFolder(const Project& project, const TrainingCohort& cohort,
                                  const nn::Settings& settings) {
-    return trainingFolder(project) /
-           digest(nlohmann::json{trainingVersion, cohort.key, settings}.dump());
+    return trainingFolder(project) / runKey(cohort, settings);
+}
+
+nn::Trainer trainerFor(const Project& project, const TrainingCohort& cohort,
+                       const nn::Settings& settings, const nn::Device& device) {
+    return {cohort.dataset, settings, device, workFolder(project, cohort, settings),
+            cacheFolder(project) / "pretraining" /
+                digest(record::pack(trainingVersion, cohort.key))};
 }
 
 void acquire(QLockFile& lock) {
@@ -60,10 +67,11 @@ std::string trainNetwork(nn::Trainer& trainer, const std::filesystem::path& fold
     return trainer.train(index, {split.training, split.validation}, progress, onEpoch).weights;
 }
 
-nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, const nn::Settings& settings,
-                                  const std::filesystem::path& folder, const nn::Device& device,
+nn::EnsembleWeights trainNetworks(const Project& project, const TrainingCohort& cohort,
+                                  const nn::Settings& settings, const nn::Device& device,
                                   const Progress& progress, const EpochListener& onEpoch) {
-    nn::Trainer trainer(cohort.dataset, settings, device, folder);
+    const std::filesystem::path folder = workFolder(project, cohort, settings);
+    nn::Trainer trainer = trainerFor(project, cohort, settings, device);
     const int count = static_cast<int>(cohort.plan.splits.size());
     const int cores = QThread::idealThreadCount();
     const int atOnce = networksAtOnce(cohort.plan, device);
@@ -85,7 +93,8 @@ nn::EnsembleWeights trainNetworks(const TrainingCohort& cohort, const nn::Settin
     return {trainer.settings(), cohort.dataset.task, std::move(folds)};
 }
 
-std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensemble& ensemble,
+std::vector<HeldOutCase> predictTestSets(const Project& project, const TrainingCohort& cohort,
+                                         const std::string& key, nn::Ensemble& ensemble,
                                          const Progress& progress) {
     const TrainingPlan& plan = cohort.plan;
     std::vector<HeldOutCase> cases;
@@ -97,10 +106,12 @@ std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensem
         for (std::size_t i = 0; i < test.size(); ++i) {
             progress.step(testSet, plan.testSetCount()).step(i, test.size()).report(0, "Testing");
             auto [probabilities, byNetwork, attention] =
-                ensemble.predict(cohort.dataset.load(test[i]), networks);
+                ensemble.predictWithAttention(cohort.dataset.load(test[i]), networks);
             if (!std::ranges::all_of(probabilities, [](float p) { return std::isfinite(p); }))
                 throw Error("The model's answer for case {} is not a number. Check its features.",
                             plan.caseIds[test[i]]);
+            storeHeldOutMap(project, key,
+                            {plan.caseIds[test[i]], cohort.patches[test[i]], std::move(attention)});
             cases.push_back({test[i],
                              testSet,
                              {plan.labels[test[i]], std::move(probabilities)},
@@ -114,6 +125,10 @@ std::vector<HeldOutCase> predictTestSets(const TrainingCohort& cohort, nn::Ensem
 
 std::filesystem::path trainingFolder(const Project& project) {
     return cacheFolder(project) / "training";
+}
+
+std::string runKey(const TrainingCohort& cohort, const nn::Settings& settings) {
+    return digest(nlohmann::json{trainingVersion, cohort.key, settings}.dump());
 }
 
 std::optional<Evaluation> storedEvaluation(const Project& project, const TrainingCohort& cohort,
@@ -134,7 +149,7 @@ void trainNetworkAlone(const Project& project, const TrainingCohort& cohort,
         throw Error("The run has {} networks, so there is no network {}.",
                     cohort.plan.splits.size(), index + 1LL);
     const std::filesystem::path folder = workFolder(project, cohort, settings);
-    nn::Trainer trainer(cohort.dataset, settings, device, folder);
+    nn::Trainer trainer = trainerFor(project, cohort, settings, device);
     const int cores = QThread::idealThreadCount();
     const auto restore = qScopeGuard([&] { nn::setThreadCount(cores); });
     nn::setThreadCount(cores / networksAtOnce(cohort.plan, device));
@@ -144,7 +159,7 @@ void trainNetworkAlone(const Project& project, const TrainingCohort& cohort,
 
 TrainingRun::TrainingRun(const Project& project, const TrainingCohort& cohort,
                          nn::Settings settings)
-    : cohort_(cohort), settings_(std::move(settings)),
+    : project_(project), cohort_(cohort), settings_(std::move(settings)),
       folder_(workFolder(project, cohort, settings_)), lock_(toQString(folder_) + ".lock") {
     acquire(lock_);
 }
@@ -153,10 +168,11 @@ TrainingRun::Result TrainingRun::trainAndTest(const nn::Device& device, const Pr
                                               const EpochListener& onEpoch) const {
     constexpr double trained = 0.98;
     nn::EnsembleWeights weights =
-        trainNetworks(cohort_, settings_, folder_, device, progress.slice(0, trained), onEpoch);
+        trainNetworks(project_, cohort_, settings_, device, progress.slice(0, trained), onEpoch);
     nn::Ensemble ensemble(weights, device);
     return {std::move(weights),
-            evaluate(predictTestSets(cohort_, ensemble, progress.slice(trained, 1)))};
+            evaluate(predictTestSets(project_, cohort_, runKey(cohort_, settings_), ensemble,
+                                     progress.slice(trained, 1)))};
 }
 
 void TrainingRun::finish(const Evaluation& evaluation) const {

@@ -19,6 +19,9 @@ using EpochListener = std::function<void(const nn::EpochReport&)>;
 /// Where runs keep their checkpoints and results. It is part of the cache.
 std::filesystem::path trainingFolder(const Project& project);
 
+/// Equal for runs that give the same networks. See heldOutMap().
+std::string runKey(const TrainingCohort& cohort, const nn::Settings& settings);
+
 /// What an equal run found, if one has finished.
 std::optional<Evaluation> storedEvaluation(const Project& project, const TrainingCohort& cohort,
                                            const nn::Settings& settings);
@@ -48,6 +51,7 @@ public:
     void finish(const Evaluation& evaluation) const;
 
 private:
+    Project project_;
     const TrainingCohort& cohort_;
     nn::Settings settings_;
     std::filesystem::path folder_;

@@ -37,6 +37,8 @@ void warnAboutStains(const ModelCard& card, const nn::CaseFeatures& features,
 } // namespace
 
 void requireModelFits(const Project& project, const std::string& modelName, const ModelCard& card) {
+    if (nn::usesNuclei(card.settings.architecture))
+        return;
     const std::string file = modelPath(project, modelName).string();
     if (const std::string encoder = featureIdentity(project); encoder != card.encoder)
         throw Error("The model {} was made for the encoder {}, but this project uses {}.", file,
@@ -77,15 +79,17 @@ std::vector<int> heldOutFolds(const ModelCard& card, const CaseSlides& slides) {
 
 std::vector<std::string> verdictWarnings(const ModelCard& card, const EmbeddedCase& embedded) {
     std::vector<std::string> warnings = embedded.warnings;
+    const bool ofNuclei = embedded.features.nucleusSide > 0;
     warnAboutStains(card, embedded.features, warnings);
     if (const std::size_t patches = embedded.patches.nodeCount();
         hasLittleTissue(card.featureRange, patches))
-        warnings.push_back(std::format("The case has little tissue: {} patches.", patches));
+        warnings.push_back(std::format("The case has little tissue: {} {}.", patches,
+                                       ofNuclei ? "nuclei" : "patches"));
     if (const auto stains = stainsFarFromTraining(card.featureRange, embedded.features);
         !stains.empty())
-        warnings.push_back(std::format(
-            "The features of {} are far from the training data, so the verdict may not hold.",
-            joined(stains)));
+        warnings.push_back(
+            std::format("The {} of {} are far from the training data, so the verdict may not hold.",
+                        ofNuclei ? "colours" : "features", joined(stains)));
     if (card.imported)
         warnings.emplace_back(
             "The model's checkpoint states no encoder or scale. The verdict holds "

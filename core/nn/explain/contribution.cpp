@@ -23,9 +23,13 @@ ExplainedOutput explainWithContribution(const FoldModel& model, const Batch& one
     const at::Tensor logits = model.calibration.apply(output.logits);
     for (BlockTrace& block : output.blocks)
         block.convolved.reset();
-    const at::Tensor gradient =
-        torch::autograd::grad({logOdds(logits[0], ofClass)}, {batch.features}).front();
+    const at::Tensor learnt = output.instances;
+    const at::Tensor gradient = torch::autograd::grad({logOdds(logits[0], ofClass)},
+                                                      {learnt.defined() ? learnt : batch.features})
+                                    .front();
     output.logits = logits.detach();
+    if (learnt.defined())
+        return {std::move(output), (gradient * learnt.detach()).sum(1)};
     // Standardised features are centred on the training patches; others on those of the case.
     const at::Tensor deviation = model.standardiser ? features : features - features.mean(0);
     return {std::move(output), (gradient * deviation).sum(1)};

@@ -30,9 +30,20 @@ struct CaseEdges {
     at::Tensor walk;
 };
 
+/// Undefined unless the nodes are nuclei.
+struct CaseNuclei {
+    /// A row of bytes for each node, on the CPU.
+    at::Tensor pixels;
+    /// For the Siamese net, int64 rows of a nucleus, its nearest neighbour, and one farther off.
+    at::Tensor triples;
+    /// By edge: what one fold's Siamese net makes of it, if that is known.
+    at::Tensor likeness;
+};
+
 struct CaseGraph {
     CaseNodes nodes;
     CaseEdges edges;
+    CaseNuclei nuclei;
 };
 
 /// Throws an Error unless there are patches, each with `featureWidth` finite features.

@@ -3,6 +3,9 @@
 #include "core/base/error.h"
 #include "core/nn/models/bioxcpath.h"
 #include "core/nn/models/comparators/comparators.h"
+#include "core/nn/nuclei/nucleus_networks.h"
+
+#include <algorithm>
 
 namespace stainscope::nn {
 namespace {
@@ -10,6 +13,7 @@ namespace {
 std::vector<Architecture> allArchitectures() {
     std::vector<Architecture> all = comparators();
     all.insert(all.begin(), {"bioxcpath", "BioX-CPath", makeNetwork<BioXCPath>});
+    std::ranges::move(nucleusArchitectures(), std::back_inserter(all));
     return all;
 }
 
@@ -22,8 +26,8 @@ std::vector<Choice> architectures() {
     return choices;
 }
 
-bool usesNuclei(const std::string& /*architecture*/) {
-    return false;
+bool usesNuclei(const std::string& architecture) {
+    return std::ranges::contains(nucleusArchitectures(), architecture, &Architecture::name);
 }
 
 Architecture findArchitecture(const std::string& name) {

@@ -4,10 +4,21 @@
 #include "core/nn/settings.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace stainscope::nn {
+
+/// The neighbours that a nucleus gets.
+enum class Context {
+    None,
+    Nearest,
+    /// The nearest, each counting by how alike a Siamese net finds the two.
+    NearestByLikeness,
+    /// Any on its slide: the control.
+    Drawn,
+};
 
 struct Architecture {
     std::string name;
@@ -16,6 +27,8 @@ struct Architecture {
     std::shared_ptr<Network> (*make)(const Settings&, const Task&) = nullptr;
     /// Changes a preset to suit, as by asking for no edges and no walk encoding. May be null.
     void (*adjust)(Settings&) = nullptr;
+    /// Empty unless it learns from the pixels around nuclei.
+    std::optional<Context> context = std::nullopt;
 };
 
 template <class Kind>

@@ -22,6 +22,10 @@ struct Batch {
     /// An index into Task::stains. Other stains are numbered on from there, below `stainCount`.
     std::vector<std::int32_t> stainOfNode;
     std::int32_t stainCount = 0;
+
+    /// See CaseNuclei.
+    at::Tensor pixels;
+    at::Tensor likeness;
 };
 
 Batch makeBatch(std::span<const CaseGraph> cases, const Task& task, at::Device device);

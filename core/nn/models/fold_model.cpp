@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/nn/models/architectures.h"
+#include "core/nn/nuclei/siamese.h"
 
 namespace stainscope::nn {
 namespace {
@@ -20,7 +21,10 @@ FoldModel::FoldModel(const Settings& settings, const Task& task, at::Device devi
     checkCount("features a patch", task.featureWidth, 1, 16'384);
     checkCount("classes", std::ssize(task.classes), 2, 1000);
     checkCount("stains", std::ssize(task.stains), 0, 256);
-    network = findArchitecture(settings.architecture).make(settings, task);
+    const Architecture architecture = findArchitecture(settings.architecture);
+    network = architecture.make(settings, task);
+    if (architecture.context == Context::NearestByLikeness)
+        siamese = std::make_shared<Siamese>(settings);
     if (settings.standardise)
         standardiser.emplace(task);
     for (const auto& [name, tensor] : state().tensors)
@@ -30,6 +34,8 @@ FoldModel::FoldModel(const Settings& settings, const Task& task, at::Device devi
 Batch FoldModel::standardised(Batch batch) const {
     if (standardiser)
         batch.features = standardiser->apply(batch);
+    if (siamese && !batch.likeness.defined())
+        batch.likeness = siamese->likeness(batch.pixels, batch.graph);
     return batch;
 }
 
@@ -39,6 +45,9 @@ StateDict FoldModel::state() const {
     if (standardiser)
         all.tensors.insert({{"standardiser.centres", standardiser->centres},
                             {"standardiser.factors", standardiser->factors}});
+    if (siamese)
+        for (const auto& item : siamese->named_parameters())
+            all.tensors["siamese." + item.key()] = item.value();
     for (const auto& group : {network->named_parameters(), network->named_buffers()})
         for (const auto& item : group)
             all.tensors[item.key()] = item.value();

@@ -11,6 +11,8 @@
 
 namespace stainscope::nn {
 
+class Siamese;
+
 /// All that one fold learns: the scale of the features, a network, and its calibration.
 struct FoldModel {
     /// Its weights are unset. Throws an Error for settings or a task that no network can have.
@@ -25,6 +27,8 @@ struct FoldModel {
     void adopt(const StateDict& stored);
 
     std::optional<Standardiser> standardiser;
+    /// Null unless the architecture weighs its edges with one.
+    std::shared_ptr<Siamese> siamese;
     std::shared_ptr<Network> network;
     Calibration calibration;
 };

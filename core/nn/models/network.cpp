@@ -8,7 +8,7 @@ namespace stainscope::nn {
 at::Tensor Pass::dropout(const at::Tensor& x, double chance) const {
     if (!random || chance == 0)
         return x;
-    return x * random->uniform(x, 0.5).ge_(chance - 0.5).div_(1 - chance);
+    return x * random->uniform(x, 0.5).ge_(chance - 0.5).div_(1 - chance).to(x.scalar_type());
 }
 
 at::Tensor Pass::withNoise(const at::Tensor& x, double spread) const {

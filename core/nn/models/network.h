@@ -54,6 +54,11 @@ struct Output {
     std::vector<BlockTrace> blocks;
     /// By block.
     at::Tensor layerImportance;
+    /// K-MIL's M·α, by edge.
+    at::Tensor edgeCoefficients;
+    /// Nodes × width, from a network that learns its own features: Pass::relevance shares the
+    /// logits out among these.
+    at::Tensor instances;
 };
 
 using BatchVisitor = std::function<void(const Batch&, const std::vector<int>& labels)>;

@@ -13,7 +13,7 @@ namespace stainscope::nn {
 /// until they fill `memoryBytes`. Safe on several threads.
 class CaseStore {
 public:
-    CaseStore(const Dataset& dataset, const GraphSettings& settings, at::Device device,
+    CaseStore(const Dataset& dataset, Settings settings, at::Device device,
               std::filesystem::path folder, std::size_t memoryBytes = std::size_t{1} << 30);
 
     CaseGraph get(std::size_t index, const Progress& progress = {});
@@ -28,7 +28,7 @@ private:
                       const Progress& progress) const;
 
     const Dataset& dataset_;
-    GraphSettings settings_;
+    Settings settings_;
     at::Device device_;
     std::filesystem::path folder_;
     std::vector<Slot> slots_;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/nn/models/fold_model.h"
+#include "core/nn/training/optimiser.h"
 
 #include <optional>
 #include <span>
 
 namespace stainscope::nn {
 
-/// One fold's model while it learns: AdamW as in the paper, and a running mean of the weights.
+/// One fold's model while it learns, and a running mean of its weights.
 class Learner {
 public:
     /// `moments` are those of the training cases.
@@ -30,11 +31,9 @@ private:
     FoldModel model_;
     std::optional<FoldModel> averaged_;
     double averagedSteps_;
-    std::vector<at::Tensor> parameters_;
+    Optimiser optimiser_;
     std::vector<at::Tensor> averages_;
-    std::vector<at::Tensor> firstMoments_;
-    std::vector<at::Tensor> secondMoments_;
-    at::Tensor steps_;
+    at::Device device_;
 };
 
 } // namespace stainscope::nn

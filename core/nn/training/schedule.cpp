@@ -10,13 +10,12 @@ namespace {
 /// A loss that creeps towards 0 would otherwise count as gaining for ever.
 constexpr double leastLossGain = 1e-3;
 
-/// std::shuffle differs between standard libraries.
+} // namespace
+
 void shuffle(std::vector<std::size_t>& cases, Random& random) {
     for (std::size_t left = cases.size(); left > 1; --left)
         std::swap(cases[left - 1], cases[random.index(left)]);
 }
-
-} // namespace
 
 std::vector<std::size_t> drawEpoch(std::span<const std::size_t> cases, std::span<const int> labels,
                                    Random& random) {
@@ -36,6 +35,8 @@ std::vector<std::size_t> drawEpoch(std::span<const std::size_t> cases, std::span
 }
 
 std::size_t bestEpoch(std::span<const EpochReport> epochs, Selection selection) {
+    if (selection == Selection::Last)
+        return epochs.size() - 1;
     const auto badness = [=](const EpochReport& epoch) {
         return std::pair(selection == Selection::Accuracy ? -epoch.validationAccuracy : 0,
                          epoch.validationLoss);

@@ -8,6 +8,9 @@
 
 namespace stainscope::nn {
 
+/// std::shuffle differs between standard libraries.
+void shuffle(std::vector<std::size_t>& cases, Random& random);
+
 /// As many cases as there are in `cases`, in random order and with all classes equally often.
 std::vector<std::size_t> drawEpoch(std::span<const std::size_t> cases, std::span<const int> labels,
                                    Random& random);

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/nn/tensors.h"
 #include "core/nn/training/case_store.h"
+#include "core/nn/training/edge_likeness.h"
 #include "core/nn/training/fold_checkpoint.h"
 #include "core/nn/training/learner.h"
 #include "core/nn/training/schedule.h"
@@ -52,10 +53,12 @@ void addValidationFigures(EpochReport& report, const at::Tensor& logits,
 } // namespace
 
 struct Trainer::Run {
-    Run(Dataset cohort, const Settings& asked, const Device& where, std::filesystem::path work)
+    Run(Dataset cohort, const Settings& asked, const Device& where, std::filesystem::path work,
+        std::filesystem::path shared)
         : dataset(std::move(cohort)), settings(suitedToCohort(asked, dataset.labels.size())),
           device(where.id), folder(std::move(work)),
-          store(dataset, settings.graph, device, folder / "graphs") {}
+          sharedFolder(shared.empty() ? folder : std::move(shared)),
+          store(dataset, settings, device, folder / "graphs") {}
 
     FoldCheckpoint checkpointOf(int fold, const FoldCases& cases) const {
         const Task& task = dataset.task;
@@ -77,14 +80,16 @@ struct Trainer::Run {
     }
 
     /// `progress` only cancels.
-    void forEachBatch(Cases cases, const Progress& progress, const BatchVisitor& visit) {
+    void forEachBatch(Cases cases, EdgeLikeness& likeness, const Progress& progress,
+                      const BatchVisitor& visit) {
         const Progress cancellable([&](double, std::string_view) { progress.throwIfCancelled(); });
         while (!cases.empty()) {
             progress.throwIfCancelled();
             std::vector<CaseGraph> graphs;
             for (std::int64_t nodes = 0;
                  nodes < batchNodes && graphs.size() < std::min(batchCases, cases.size());) {
-                graphs.push_back(store.get(cases[graphs.size()], cancellable));
+                const std::size_t index = cases[graphs.size()];
+                likeness.addTo(graphs.emplace_back(store.get(index, cancellable)), index);
                 nodes += graphs.back().nodes.features.size(0);
             }
             visit(makeBatch(graphs, dataset.task, device),
@@ -97,8 +102,8 @@ struct Trainer::Run {
         return (training.size() + settings.casesPerStep - 1) / settings.casesPerStep;
     }
 
-    EpochReport learnEpoch(Learner& learner, Cases training, int fold, int epoch,
-                           const Progress& progress) {
+    EpochReport learnEpoch(Learner& learner, EdgeLikeness& likeness, Cases training, int fold,
+                           int epoch, const Progress& progress) {
         // Each epoch has its own numbers, so a resumed run needs no generator's state.
         Random random{settings.seed, static_cast<std::uint64_t>(fold),
                       static_cast<std::uint64_t>(epoch)};
@@ -109,9 +114,10 @@ struct Trainer::Run {
             progress.step(step, steps).report(0);
             const Cases cases(drawn.data() + step * drawn.size() / steps,
                               drawn.data() + (step + 1) * drawn.size() / steps);
-            forEachBatch(cases, progress, [&](const Batch& batch, const std::vector<int>& labels) {
-                loss += learner.accumulate(batch, labels, cases.size(), random);
-            });
+            forEachBatch(cases, likeness, progress,
+                         [&](const Batch& batch, const std::vector<int>& labels) {
+                             loss += learner.accumulate(batch, labels, cases.size(), random);
+                         });
             checkIsNumber(loss, fold, epoch);
             learner.step();
         }
@@ -119,11 +125,12 @@ struct Trainer::Run {
     }
 
     /// Not calibrated.
-    at::Tensor logitsOf(const FoldModel& model, Cases cases, const Progress& progress) {
+    at::Tensor logitsOf(const FoldModel& model, EdgeLikeness& likeness, Cases cases,
+                        const Progress& progress) {
         const at::NoGradGuard notRecording;
         model.network->eval();
         std::vector<at::Tensor> logits;
-        forEachBatch(cases, progress, [&](const Batch& batch, const std::vector<int>&) {
+        forEachBatch(cases, likeness, progress, [&](const Batch& batch, const std::vector<int>&) {
             logits.push_back(model.network->forward(model.standardised(batch), {}).logits.cpu());
         });
         return at::cat(logits);
@@ -132,17 +139,18 @@ struct Trainer::Run {
     std::string calibrated(const std::string& weights, Cases validation, const Progress& progress) {
         FoldModel model(settings, dataset.task, device);
         model.adopt(fromSafetensors(weights));
-        model.calibration.fit(logitsOf(model, validation, progress),
+        EdgeLikeness likeness(model);
+        model.calibration.fit(logitsOf(model, likeness, validation, progress),
                               pick(dataset.labels, validation));
         return toSafetensors(model.state());
     }
 
     /// Empty unless the network is one that is fitted in one go, which then counts as an epoch.
-    std::optional<TrainedFold> solve(const FoldModel& model, int fold, const FoldCases& cases,
-                                     const Progress& progress) {
+    std::optional<TrainedFold> solve(const FoldModel& model, EdgeLikeness& likeness, int fold,
+                                     const FoldCases& cases, const Progress& progress) {
         const auto sourceOf = [&](Cases some) -> CaseSource {
             return [&, some](const BatchVisitor& visit) {
-                forEachBatch(some, progress,
+                forEachBatch(some, likeness, progress,
                              [&](const Batch& batch, const std::vector<int>& labels) {
                                  visit(model.standardised(batch), labels);
                              });
@@ -151,10 +159,10 @@ struct Trainer::Run {
         if (!model.network->solve(sourceOf(cases.training), sourceOf(cases.validation)))
             return {};
         EpochReport report{fold, 1};
-        addValidationFigures(report, logitsOf(model, cases.training, progress),
+        addValidationFigures(report, logitsOf(model, likeness, cases.training, progress),
                              pick(dataset.labels, cases.training));
         report.trainingLoss = report.validationLoss;
-        addValidationFigures(report, logitsOf(model, cases.validation, progress),
+        addValidationFigures(report, logitsOf(model, likeness, cases.validation, progress),
                              pick(dataset.labels, cases.validation));
         return TrainedFold{toSafetensors(model.state()), {report}};
     }
@@ -165,9 +173,13 @@ struct Trainer::Run {
                       const std::function<void(const EpochReport&)>& onEpoch) {
         Random random{settings.seed, static_cast<std::uint64_t>(fold)};
         Learner learner(settings, dataset.task, device,
-                        momentsOf(cases.training, progress.slice(0, 0.05)),
+                        momentsOf(cases.training, progress.slice(0, 0.03)),
                         stepsPerEpoch(cases.training), random);
-        if (auto solved = solve(learner.result(), fold, cases, progress)) {
+        if (learner.result().siamese)
+            trainSiamese(learner.result(), settings, store, cases.training, sharedFolder,
+                         progress.slice(0.03, 0.05));
+        EdgeLikeness likeness(learner.result());
+        if (auto solved = solve(learner.result(), likeness, fold, cases, progress)) {
             onEpoch(solved->epochs.front());
             return std::move(*solved);
         }
@@ -186,10 +198,11 @@ struct Trainer::Run {
             // When it will stop is unknown, so expect a few more gains.
             const double share = (1 - done) / std::min(settings.maxEpochs - epoch + 1,
                                                        epochsLeft + settings.patience);
-            EpochReport report = learnEpoch(learner, cases.training, fold, epoch,
+            EpochReport report = learnEpoch(learner, likeness, cases.training, fold, epoch,
                                             progress.slice(done, done + share));
             done += share;
-            addValidationFigures(report, logitsOf(learner.result(), cases.validation, progress),
+            addValidationFigures(report,
+                                 logitsOf(learner.result(), likeness, cases.validation, progress),
                                  pick(dataset.labels, cases.validation));
             epochs.push_back(report);
             if (bestEpoch(epochs, settings.selection) + 1 == epochs.size())
@@ -203,12 +216,14 @@ struct Trainer::Run {
     Settings settings;
     at::Device device;
     std::filesystem::path folder;
+    std::filesystem::path sharedFolder;
     CaseStore store;
 };
 
 Trainer::Trainer(Dataset dataset, const Settings& settings, const Device& device,
-                 std::filesystem::path workFolder)
-    : run_(std::make_unique<Run>(std::move(dataset), settings, device, std::move(workFolder))) {}
+                 std::filesystem::path workFolder, std::filesystem::path sharedFolder)
+    : run_(std::make_unique<Run>(std::move(dataset), settings, device, std::move(workFolder),
+                                 std::move(sharedFolder))) {}
 
 Trainer::~Trainer() = default;
 

@@ -46,9 +46,10 @@ struct TrainedFold {
 class Trainer {
 public:
     /// `workFolder` belongs to this run. It keeps graphs and checkpoints, so that a run that was
-    /// killed goes on to the same weights as an unbroken one.
+    /// killed goes on to the same weights as an unbroken one. `sharedFolder`, if any, belongs to
+    /// the dataset, and keeps what runs with other settings can use too.
     Trainer(Dataset dataset, const Settings& settings, const Device& device,
-            std::filesystem::path workFolder);
+            std::filesystem::path workFolder, std::filesystem::path sharedFolder = {});
     ~Trainer();
 
     /// The settings, with those left to the cohort filled in.

@@ -2,10 +2,8 @@
 
 #include "core/nn/ensemble.h"
 #include "core/nn/training/learner.h"
+#include "tests/bench/nn/cost.h"
 #include "tests/core/nn/toy_cohort.h"
-#include "tests/support/measurement.h"
-
-#include <fstream>
 
 namespace stainscope::nn {
 
@@ -13,12 +11,6 @@ namespace stainscope::nn {
 /// Free of Qt, so that it also runs where there is only LibTorch.
 class TypicalCase {
 public:
-    struct Cost {
-        double seconds = 0;
-        /// Of the whole process. 0 where the system does not say.
-        double peakGigabytes = 0;
-    };
-
     explicit TypicalCase(Device device, int side = 25) : device_(std::move(device)) {
         std::mt19937 random(1);
         for (const std::string& stain : task_.stains)
@@ -68,20 +60,8 @@ private:
         return {settings, task_, {folds, toSafetensors(model.state())}};
     }
 
-    /// The median of three runs, after one to warm up. A very large case has one run.
     [[nodiscard]] Cost costOf(const auto& work) const {
-        // Has Linux forget the peak that setting up reached.
-        std::ofstream("/proc/self/clear_refs") << 5;
-        std::array<double, 3> seconds{};
-        seconds.fill(test::secondsFor(work));
-        if (features.slides.front().onGlass.size() < 10'000)
-            std::ranges::generate(seconds, [&] { return test::secondsFor(work); });
-        std::ranges::sort(seconds);
-        std::ifstream status("/proc/self/status");
-        for (std::string line; std::getline(status, line);)
-            if (line.starts_with("VmHWM:"))
-                return {seconds[1], std::stod(line.substr(6)) * 1024 / 1e9};
-        return {seconds[1]};
+        return measureCost(work, features.slides.front().onGlass.size() >= 10'000);
     }
 
     Device device_;

@@ -209,7 +209,8 @@ private Q_SLOTS:
 
     void aComparisonPairsItsRowsAndKeepsThem() {
         const auto all = allContenders("default", quick);
-        VERIFY_ERROR(pickContenders(all, {"svm"}), "Choose from: models, ablations, bioxcpath");
+        VERIFY_ERROR(pickContenders(all, {"svm"}),
+                     "Choose from: models, ablations, nuclei, bioxcpath");
         const auto picked = pickContenders(all, {"bioxcpath", "feature-edges", "bioxcpath"});
         const TrainingPlan plan = planSplits(project_, requestFor({}));
         const auto rows = compareModels(project_, plan, picked, {});

@@ -1,10 +1,13 @@
 #include "core/nn/models/comparators/attention_pool.h"
 
-#include "core/nn/layers/groups.h"
-
 #include <ATen/ATen.h>
 
 namespace stainscope::nn {
+
+at::Tensor softmaxWithin(const Groups& groups, const at::Tensor& scores) {
+    const at::Tensor raised = (scores - groups.spread(groups.max(scores.detach()))).exp();
+    return raised / groups.spread(groups.sum(raised));
+}
 
 AttentionPool::AttentionPool(std::int64_t width, Kind kind)
     : content_(add<Linear>("content", width, (width + 1) / 2)),
@@ -15,10 +18,8 @@ AttentionPool::Pooled AttentionPool::forward(const at::Tensor& h, const Batch& b
     at::Tensor hidden = content_->forward(h).tanh();
     if (gate_)
         hidden = hidden * gate_->forward(h).sigmoid();
-    const at::Tensor scores = score_->forward(hidden);
     const Groups cases(batch.caseOfNode, h.device());
-    const at::Tensor raised = (scores - cases.spread(cases.max(scores.detach()))).exp();
-    const at::Tensor weights = raised / cases.spread(cases.sum(raised));
+    const at::Tensor weights = softmaxWithin(cases, score_->forward(hidden));
     return {cases.sum(weights * h), weights.detach().flatten()};
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "core/nn/layers/groups.h"
 #include "core/nn/models/network.h"
 
 #include <memory>
 
 namespace stainscope::nn {
+
+/// `scores` has one column.
+at::Tensor softmaxWithin(const Groups& groups, const at::Tensor& scores);
 
 /// A case as the weighted mean of its nodes, with learnt weights (Ilse et al., 2018).
 class AttentionPool : public Layer {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+namespace stainscope::nn {
+
+/// 36 kernels of 4 × 4, then 48 of 3 × 3. Weights are outputs × rows × columns × inputs.
+struct ConvolutionWeights {
+    at::Tensor first;
+    at::Tensor firstBias;
+    at::Tensor second;
+    at::Tensor secondBias;
+};
+
+/// Convolution, ReLU and 2 × 2 max-pooling, twice. `images` is nuclei × side × side × 3, and the
+/// result has a row for each, with the channels last. In Torch's operators, so for any device.
+at::Tensor convolvePlainly(const at::Tensor& images, const ConvolutionWeights& weights);
+
+/// The same for the CPU, several times as fast. Gives no gradient to the images. With `half`, which
+/// needs kernels::hasHalfPrecision(), the forward pass multiplies in bfloat16.
+at::Tensor convolveFused(const at::Tensor& images, const ConvolutionWeights& weights, bool half);
+
+} // namespace stainscope::nn
