@@ -39,8 +39,10 @@ at::Tensor product(const at::Tensor& left, const at::Tensor& right, const at::Te
     const at::NoGradGuard notRecording;
     if (!isLargeOnCpu(left, right.size(1)))
         return at::linear(left, right.t(), bias);
+    // For a matrix with gaps between its rows oneDNN has only a reference loop, 100 times slower.
+    const at::Tensor dense = right.is_non_overlapping_and_dense() ? right : right.contiguous();
     // The operator that torch.compile emits for oneDNN. It has no C++ declaration.
-    c10::Stack stack{left.detach(), right.detach().t(),
+    c10::Stack stack{left.detach(), dense.detach().t(),
                      bias.defined() ? c10::IValue(bias.detach()) : c10::IValue(), "none",
                      c10::List<std::optional<at::Scalar>>(), ""};
     c10::Dispatcher::singleton()
