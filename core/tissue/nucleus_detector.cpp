@@ -66,7 +66,7 @@ FoundNuclei NucleusDetector::detect(int tile) const {
     const tissue::DyePlanes planes = tissue::separateDyes(rgb, separation_, mpp_);
 
     FoundNuclei found{.unread = unread};
-    for (const cv::Point2f place : tissue::findCentres(planes, darkNucleus_)) {
+    for (const cv::Point2d place : tissue::findCentres(planes, darkNucleus_)) {
         const SlidePoint pixel{place.x + 0.5 + area.x, place.y + 0.5 + area.y};
         const SlidePoint centre = pixel * downsample_;
         if (own.contains(cvFloor(pixel.x), cvFloor(pixel.y)) &&

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,8 +45,10 @@ struct CentreFile {
     void noteLeftOut(std::string_view why, std::span<const std::size_t> numbers);
 };
 
+using KnowsSlide = std::function<bool(const std::string& name)>;
+
 /// These throw an Error that names the file.
-CentreFile readCentreTable(const std::filesystem::path& path);
+CentreFile readCentreTable(const std::filesystem::path& path, const KnowsSlide& isKnown);
 CentreFile readCentreObjects(const std::filesystem::path& path, const Progress& progress);
 
 } // namespace stainscope

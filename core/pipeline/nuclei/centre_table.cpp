@@ -42,6 +42,23 @@ std::optional<std::size_t> findColumn(const TextTable& table, const std::string&
     return std::nullopt;
 }
 
+std::optional<std::size_t> findImageColumn(const TextTable& table, const std::string& file,
+                                           const KnowsSlide& isKnown) {
+    QStringList patterns{"(image|img)", "(slide|wsi)", "file", "case", "patient"};
+    for (QString& pattern : patterns)
+        pattern += "( ?(id|name|no|number))?";
+    if (const auto column = findColumn(table, file, patterns))
+        return column;
+    // Under any other header too, or a cohort's centres might all go to one slide. Numbers are no
+    // evidence, since rows are numbered as well.
+    for (std::size_t column = 0; column < table.header.size(); ++column)
+        for (const auto& row : table.rows | std::views::stride(table.rows.size() / 100 + 1))
+            if (row[column].find_first_not_of("0123456789.,-") != std::string::npos &&
+                isKnown(row[column]))
+                return column;
+    return std::nullopt;
+}
+
 struct Coordinates {
     std::size_t x = 0;
     std::size_t y = 0;
@@ -113,15 +130,11 @@ void CentreFile::noteLeftOut(std::string_view why, std::span<const std::size_t> 
             numbers.size() > mostListed ? " and more" : ""));
 }
 
-CentreFile readCentreTable(const std::filesystem::path& path) {
+CentreFile readCentreTable(const std::filesystem::path& path, const KnowsSlide& isKnown) {
     TextTable table = readTable(path);
     const std::string file = path.string();
     const Coordinates columns = findCoordinates(table, file);
-    const QString orItsName = "( ?(id|name|no|number))?";
-    const auto image =
-        findColumn(table, file,
-                   {"(image|img)" + orItsName, "(slide|wsi)" + orItsName, "file" + orItsName,
-                    "case" + orItsName, "patient" + orItsName, "(sample|specimen)" + orItsName});
+    const auto image = findImageColumn(table, file, isKnown);
     const auto stain = findColumn(table, file, {"stain"});
     const auto kind = findColumn(table, file, {"object type"});
     const auto label = findColumn(

@@ -54,8 +54,7 @@ private:
 
 /// Sorts the file's centres by slide, and notes those that go to none.
 std::map<Place, std::vector<WrittenCentre>>
-matchSlides(const Project& project, const NucleiImportRequest& request, CentreFile& file) {
-    const SlideNames names(project);
+matchSlides(const Project& project, const SlideNames& names, const NucleiImportRequest& request, CentreFile& file) {
     const auto caseId = request.caseId.empty() ? "" : project.findCase(request.caseId).id;
     if (!file.namesImages && caseId.empty())
         throw Error(R"({} has no column "image" that names the cases or slides. Say which case it )"
@@ -158,11 +157,12 @@ ImportedNuclei placeOn(const CaseSlide& slide, const std::vector<WrittenCentre>&
     return nuclei;
 }
 
-CentreFile readCentres(const NucleiImportRequest& request, const Progress& progress) {
+CentreFile readCentres(const NucleiImportRequest& request, const SlideNames& names, const Progress& progress) {
     progress.report(0, "Reading centres");
+    const auto isKnown = [&](const std::string& name) { return !names.find(name).empty(); };
     CentreFile file = folded(toQString(request.file.extension()).toStdString()).ends_with("json")
                           ? readCentreObjects(request.file, progress)
-                          : readCentreTable(request.file);
+                          : readCentreTable(request.file, isKnown);
     if (!file.unit)
         file.unit = request.unit;
     return file;
@@ -172,9 +172,10 @@ CentreFile readCentres(const NucleiImportRequest& request, const Progress& progr
 
 NucleiImport planNucleiImport(const Project& project, const NucleiImportRequest& request,
                               const Progress& progress) {
-    CentreFile file = readCentres(request, progress.slice(0, 0.5));
+    const SlideNames names(project);
+    CentreFile file = readCentres(request, names, progress.slice(0, 0.5));
     const std::vector<std::string> classes = classesOf(file);
-    const auto bySlide = matchSlides(project, request, file);
+    const auto bySlide = matchSlides(project, names, request, file);
 
     NucleiImport planned;
     Rejects rejects;

@@ -125,7 +125,7 @@ float vertexOffset(float before, float peak, float after) {
 
 struct Peak {
     /// In the planes' pixels.
-    cv::Point2f place;
+    cv::Point2d place;
     float evidence = 0;
     /// Of the evidence.
     int row = 0;
@@ -144,9 +144,9 @@ std::vector<Peak> peaksOf(const cv::Mat1f& evidence) {
             if (value >= leastEvidence && value > row[x - 1] && value >= row[x + 1] &&
                 value > std::max({above[x - 1], above[x], above[x + 1]}) &&
                 value >= std::max({below[x - 1], below[x], below[x + 1]})) {
-                const cv::Point2f offset(vertexOffset(row[x - 1], value, row[x + 1]),
+                const cv::Point2d offset(vertexOffset(row[x - 1], value, row[x + 1]),
                                          vertexOffset(above[x], value, below[x]));
-                peaks.push_back({2 * (cv::Point2f(x + 0.25, y + 0.25) + offset), value, y});
+                peaks.push_back({2 * (cv::Point2d(x + 0.25, y + 0.25) + offset), value, y});
             }
         }
     }
@@ -155,12 +155,12 @@ std::vector<Peak> peaksOf(const cv::Mat1f& evidence) {
 
 /// Clumps of chromatin pass for small nuclei. A large nucleus that is more evident than any of
 /// them takes their place.
-std::vector<cv::Point2f> centresOf(const Evidence& evidence, double mpp) {
+std::vector<cv::Point2d> centresOf(const Evidence& evidence, double mpp) {
     const std::vector<Peak> small = peaksOf(evidence.small);
     const double reach = largeRadiusMicrons / mpp;
     const int rows = cvCeil(reach / 2) + 1;
     std::vector<bool> isReplaced(small.size());
-    std::vector<cv::Point2f> centres;
+    std::vector<cv::Point2d> centres;
     for (const Peak& large : peaksOf(evidence.large)) {
         std::vector<std::size_t> covered;
         for (auto peak = std::ranges::lower_bound(small, large.row - rows, {}, &Peak::row);
@@ -182,7 +182,7 @@ std::vector<cv::Point2f> centresOf(const Evidence& evidence, double mpp) {
 
 } // namespace
 
-std::vector<cv::Point2f> findCentres(const DyePlanes& planes, float darkNucleus) {
+std::vector<cv::Point2d> findCentres(const DyePlanes& planes, float darkNucleus) {
     const float gain = usualDarkNucleus / std::clamp(darkNucleus, usualDarkNucleus / mostGain,
                                                      usualDarkNucleus / leastGain);
     Evidence evidence = evidenceOf(planes.haematoxylin, planes.mpp, gain, 0);

@@ -10,6 +10,6 @@ namespace stainscope::tissue {
 constexpr double nucleusReachMicrons = 32;
 
 /// Pixel (0, 0) has its centre at (0, 0). The planes' sides are even.
-std::vector<cv::Point2f> findCentres(const DyePlanes& planes, float darkNucleus);
+std::vector<cv::Point2d> findCentres(const DyePlanes& planes, float darkNucleus);
 
 } // namespace stainscope::tissue

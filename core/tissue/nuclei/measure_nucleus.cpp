@@ -30,13 +30,14 @@ const auto directions = [] {
 /// One dye about one centre.
 class Rays {
 public:
-    Rays(const cv::Mat1f& dye, cv::Point2f centre, double mpp)
-        : dye_(dye), centre_(centre), pixelsPerMicron_(static_cast<float>(1 / mpp)) {}
+    Rays(const cv::Mat1f& dye, cv::Point2d centre, double mpp)
+        : dye_(dye), origin_(cvFloor(centre.x) - reach, cvFloor(centre.y) - reach), centre_(centre - cv::Point2d(origin_)), pixelsPerMicron_(static_cast<float>(1 / mpp)) {}
 
     [[nodiscard]] float at(int ray, float microns) const {
         const cv::Point2f place = centre_ + directions[ray] * (microns * pixelsPerMicron_);
-        const cv::Point corner(static_cast<int>(place.x), static_cast<int>(place.y));
-        const cv::Point2f share = place - cv::Point2f(corner);
+        const cv::Point whole(static_cast<int>(place.x), static_cast<int>(place.y));
+        const cv::Point2f share = place - cv::Point2f(whole);
+        const cv::Point corner = origin_ + whole;
         const auto along = [&](const float* row) {
             return row[corner.x] + share.x * (row[corner.x + 1] - row[corner.x]);
         };
@@ -68,7 +69,12 @@ public:
     }
 
 private:
+    /// More pixels than any ray is long.
+    static constexpr int reach = 32;
+
     const cv::Mat1f& dye_;
+    /// Places count from here, so that they round alike wherever the tile starts.
+    cv::Point origin_;
     cv::Point2f centre_;
     float pixelsPerMicron_;
 };
@@ -138,7 +144,7 @@ void measureShape(const ByRay& radii, Nucleus& nucleus) {
 
 } // namespace
 
-Nucleus measureNucleus(const DyePlanes& planes, cv::Point2f place) {
+Nucleus measureNucleus(const DyePlanes& planes, cv::Point2d place) {
     const Rays haematoxylin(planes.haematoxylin, place, planes.mpp);
     Contour contour = traceContour(haematoxylin);
     Nucleus nucleus;

@@ -7,6 +7,6 @@ namespace stainscope::tissue {
 
 /// All but the nucleus's `centre`. `place` is as findCentres() gives it, and the planes reach
 /// `nucleusReachMicrons` beyond it.
-Nucleus measureNucleus(const DyePlanes& planes, cv::Point2f place);
+Nucleus measureNucleus(const DyePlanes& planes, cv::Point2d place);
 
 } // namespace stainscope::tissue

@@ -92,16 +92,17 @@ inline CellCount countCells(const std::vector<Nucleus>& nuclei) {
             static_cast<double>(nuclei.size())};
 }
 
-/// DeepLIIF's tiles were scanned at 40×.
+struct IhcScore {
+    CellCount masks;
+    CellCount found;
+    /// Of those found, the ones inside a masked cell: the masks leave some cells out.
+    CellCount foundInMasks;
+};
+
 constexpr std::array ihcTiles{"22_2", "34_3", "6_2", "799_2"};
 
-inline CellCount countDetectedCells(const std::string& tile) {
-    const auto slide = openSlide(dataFolder() / "ihc-cells/images" / (tile + ".png"));
-    return countCells(nucleiOnTissue(*slide, 0.25, Staining::HaematoxylinDab));
-}
-
-/// Positive cells are red and negative ones blue, and green outlines part them.
-inline CellCount countMaskedCells(const std::string& tile) {
+/// DeepLIIF's tiles, at 40×. Positive cells are red and negative ones blue, in green outlines.
+inline IhcScore scoreOnIhc(const std::string& tile) {
     const QImage mask = QImage(toQString(dataFolder() / "ihc-cells/masks" / (tile + ".png")))
                             .convertToFormat(QImage::Format_RGB888);
     const auto count = [&](const cv::Scalar& colour) {
@@ -117,7 +118,25 @@ inline CellCount countMaskedCells(const std::string& tile) {
         return cv::countNonZero(sizes.col(cv::CC_STAT_AREA) >= leastPixels) - 1.0;
     };
     const double positive = count({255, 0, 0});
-    return {positive, positive + count({0, 0, 255})};
+    const auto slide = openSlide(dataFolder() / "ihc-cells/images" / (tile + ".png"));
+    auto nuclei = nucleiOnTissue(*slide, 0.25, Staining::HaematoxylinDab);
+    const CellCount found = countCells(nuclei);
+    std::erase_if(nuclei, [&](const Nucleus& one) {
+        return mask.pixelColor(cvFloor(one.centre.x), cvFloor(one.centre.y)).value() < 128;
+    });
+    return {{positive, positive + count({0, 0, 255})}, found, countCells(nuclei)};
+}
+
+inline IhcScore scoreOnAllIhc() {
+    IhcScore sum;
+    for (const char* tile : ihcTiles) {
+        const IhcScore score = scoreOnIhc(tile);
+        for (const auto part : {&IhcScore::masks, &IhcScore::found, &IhcScore::foundInMasks}) {
+            (sum.*part).positive += (score.*part).positive;
+            (sum.*part).all += (score.*part).all;
+        }
+    }
+    return sum;
 }
 
 } // namespace stainscope::test

@@ -1,5 +1,6 @@
 #include "core/slide/image_mat.h"
 #include "core/tissue/patch_grid.h"
+#include "tests/core/tissue/nucleus_trials.h"
 #include "tests/support/checks.h"
 
 namespace stainscope {
@@ -49,6 +50,14 @@ private Q_SLOTS:
     void scannerFillIsNotTakenForTheGlass() {
         VERIFY_NEAR(share(maskOf("slides/tcga-cr-7395-01a-01-ts1.svs", 0.5), Ground::Tissue), 0.64,
                     0.02);
+    }
+
+    void nucleiAreFoundOnTheHeldOutColonImages() { QCOMPARE_GE(test::scoreOnColon(2, 2).f1(), 0.7); }
+
+    void theShareOfPositiveCellsIsNearThatOfTheMasks() {
+        const test::IhcScore score = test::scoreOnAllIhc();
+        VERIFY_NEAR(score.found.share(), score.masks.share(), 0.1);
+        VERIFY_NEAR(score.found.all / score.masks.all, 1, 0.25);
     }
 };
 

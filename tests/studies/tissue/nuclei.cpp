@@ -27,16 +27,19 @@ void scoreColon(const std::string& half) {
 }
 
 void scoreIhc() {
-    for (const std::string tile : test::ihcTiles) {
-        test::CellCount ours;
-        const double seconds = test::secondsFor([&] { ours = test::countDetectedCells(tile); });
-        const test::CellCount masks = test::countMaskedCells(tile);
-        test::printMeasurement("ihc-" + tile, seconds, {},
-                               {{"cells", ours.all},
-                                {"positive_share", ours.share()},
-                                {"mask_cells", masks.all},
-                                {"mask_positive_share", masks.share()}});
-    }
+    const auto print = [](const std::string& name, const auto& measure) {
+        test::IhcScore score;
+        const double seconds = test::secondsFor([&] { score = measure(); });
+        test::printMeasurement("ihc-" + name, seconds, {},
+                               {{"cells", score.found.all},
+                                {"positive_share", score.found.share()},
+                                {"positive_share_in_masks", score.foundInMasks.share()},
+                                {"mask_cells", score.masks.all},
+                                {"mask_positive_share", score.masks.share()}});
+    };
+    for (const char* tile : test::ihcTiles)
+        print(tile, [&] { return test::scoreOnIhc(tile); });
+    print("all", test::scoreOnAllIhc);
 }
 
 QImage marked(const Slide& slide, double mpp, const std::vector<Nucleus>& nuclei) {
