@@ -13,7 +13,7 @@
 namespace stainscope {
 
 /// Part of every cache key: raise it when the detector gives other results.
-constexpr int nucleusMethodVersion = 2;
+constexpr int nucleusMethodVersion = 3;
 
 /// Beyond this a nucleus is less than two pixels wide.
 constexpr double coarsestNucleusMpp = 4;

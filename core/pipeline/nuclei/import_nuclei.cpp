@@ -53,8 +53,10 @@ private:
 };
 
 /// Sorts the file's centres by slide, and notes those that go to none.
-std::map<Place, std::vector<WrittenCentre>>
-matchSlides(const Project& project, const SlideNames& names, const NucleiImportRequest& request, CentreFile& file) {
+std::map<Place, std::vector<WrittenCentre>> matchSlides(const Project& project,
+                                                        const SlideNames& names,
+                                                        const NucleiImportRequest& request,
+                                                        CentreFile& file) {
     const auto caseId = request.caseId.empty() ? "" : project.findCase(request.caseId).id;
     if (!file.namesImages && caseId.empty())
         throw Error(R"({} has no column "image" that names the cases or slides. Say which case it )"
@@ -157,7 +159,8 @@ ImportedNuclei placeOn(const CaseSlide& slide, const std::vector<WrittenCentre>&
     return nuclei;
 }
 
-CentreFile readCentres(const NucleiImportRequest& request, const SlideNames& names, const Progress& progress) {
+CentreFile readCentres(const NucleiImportRequest& request, const SlideNames& names,
+                       const Progress& progress) {
     progress.report(0, "Reading centres");
     const auto isKnown = [&](const std::string& name) { return !names.find(name).empty(); };
     CentreFile file = folded(toQString(request.file.extension()).toStdString()).ends_with("json")

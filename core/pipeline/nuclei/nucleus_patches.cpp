@@ -25,9 +25,14 @@ std::vector<std::uint8_t> cutNucleusPatches(const Slide& slide, std::span<const 
         for (const std::size_t index : blocks[block].indices)
             area |= squareOf(index);
         const auto [rgb, unread] = tissue::readMirrored(slide, downsample, area);
-        for (const std::size_t index : blocks[block].indices)
-            rgb(squareOf(index) - area.tl())
-                .copyTo(cv::Mat(side, side, CV_8UC3, &pixels[index * patchBytes]));
+        for (const std::size_t index : blocks[block].indices) {
+            // Not cv::Mat::copyTo(), which asks the processor for its make at every call. A virtual
+            // machine takes longer over that than over the copy.
+            const cv::Point corner = squareOf(index).tl() - area.tl();
+            std::uint8_t* next = &pixels[index * patchBytes];
+            for (int row = 0; row < side; ++row)
+                next = std::copy_n(rgb.ptr(corner.y + row, corner.x), 3 * side, next);
+        }
         lost += countWithin(unread, blocks[block].centres);
     });
     requireMostlyReadable(slide, lost, static_cast<double>(centres.size()));

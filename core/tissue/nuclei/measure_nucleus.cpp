@@ -31,7 +31,8 @@ const auto directions = [] {
 class Rays {
 public:
     Rays(const cv::Mat1f& dye, cv::Point2d centre, double mpp)
-        : dye_(dye), origin_(cvFloor(centre.x) - reach, cvFloor(centre.y) - reach), centre_(centre - cv::Point2d(origin_)), pixelsPerMicron_(static_cast<float>(1 / mpp)) {}
+        : dye_(dye), origin_(cvFloor(centre.x) - reach, cvFloor(centre.y) - reach),
+          centre_(centre - cv::Point2d(origin_)), pixelsPerMicron_(static_cast<float>(1 / mpp)) {}
 
     [[nodiscard]] float at(int ray, float microns) const {
         const cv::Point2f place = centre_ + directions[ray] * (microns * pixelsPerMicron_);

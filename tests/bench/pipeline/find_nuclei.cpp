@@ -13,10 +13,10 @@ void measure(const std::string& name, const std::string& stain, double millimetr
     const test::ScratchFolder folder;
     const auto file = folder / std::format("case_{}.tif", stain);
     phantom::writeHugeSlide(file, stain, static_cast<int>(1000 * millimetres / mpp), mpp);
-    const Project project = planProject({.folder = folder / "project",
-                                         .slides = {file},
-                                         .settings = {.encoder = "builtin"}})
-                                .project;
+    const Project project =
+        planProject(
+            {.folder = folder / "project", .slides = {file}, .settings = {.encoder = "builtin"}})
+            .project;
     const CaseSlide slide = prepareCase(project, openCase(project, "case")).slides.front();
 
     SlideNuclei nuclei;
@@ -37,6 +37,6 @@ void measure(const std::string& name, const std::string& stain, double millimetr
 int main() {
     measure("find-nuclei-small", "H&E", 3, 0.5);
     measure("find-nuclei", "H&E", 10, 0.5);
-    measure("find-nuclei-dab", "CD20", 10, 0.5);
-    measure("find-nuclei-40x", "H&E", 10, 0.25);
+    measure("find-nuclei-dab", "CD20", 6, 0.5);
+    measure("find-nuclei-resampled", "H&E", 6, 0.33);
 }

@@ -8,6 +8,7 @@
 #include "tests/core/tissue/drawn_cells.h"
 #include "tests/support/checks.h"
 
+#include <array>
 #include <atomic>
 
 namespace stainscope {
@@ -66,7 +67,7 @@ private Q_SLOTS:
     void noPartOfASlideIsSearchedTwice() {
         const CaseSlide slide = drawnSlide();
         QVERIFY(!knownNuclei(project_, slide));
-        QCOMPARE(nucleiWithin(project_, slide, std::vector{box(20, 140)}).centres.size(), 9U);
+        QCOMPARE(nucleiWithin(project_, slide, std::array{box(20, 140)}).centres.size(), 9U);
         QVERIFY(!knownNuclei(project_, slide));
         reads_ = 0;
         const SlideNuclei all = nucleiOf(project_, slide);
@@ -164,7 +165,7 @@ private Q_SLOTS:
         QVERIFY(nuclei.isImported);
         QCOMPARE(nuclei.classes, (std::vector<std::string>{"B", "T"}));
         QCOMPARE(nuclei.labels, (std::vector{1, -1, 0}));
-        QCOMPARE(nucleiWithin(project_, slide, std::vector{box(0, 20)}).labels, std::vector{0});
+        QCOMPARE(nucleiWithin(project_, slide, std::array{box(0, 20)}).labels, std::vector{0});
         const auto measured = measuredNuclei(project_, slide, {});
         VERIFY_NEAR(measured[0].haematoxylin, 0.8, 0.1);
         QCOMPARE_LT(measured[1].haematoxylin, 0.1F);
@@ -208,13 +209,14 @@ private Q_SLOTS:
             "Rows that match no slide: carl HE (1).", "Rows that lie outside their slide (1): 7.",
             "Rows that repeat an earlier centre (1): 6."};
         QCOMPARE(result.notes, notes);
+        QCOMPARE(planned("who,x,y\nanna,1,2\nbert,3,4\n", {.caseId = "bert"}).notes.at(0),
+                 "Rows that are for another case or stain than was asked for: anna (1).");
     }
 
     void doubtfulTablesAreRefused() {
         VERIFY_ERROR(planned("x,y\n1,2\n"), "Say which case");
         VERIFY_ERROR(planned("x,y\n1,2\n", {.caseId = "anna"}), "a stain must be named");
         VERIFY_ERROR(planned("image,x,y\nanna,1,2\n", {.caseId = "bert"}), "for another case");
-        VERIFY_ERROR(planned("id,x,y\nanna,1,2\nbert,3,4\n", {.caseId = "bert"}), "another case");
         VERIFY_ERROR(planned("image,x mm,y mm\nbert,1,2\n"), "needs columns");
         VERIFY_ERROR(planned("image;x;y\nbert;1,250;2\n"), "decimals or thousands");
         VERIFY_ERROR(planned("image,x,y\nbert,300,2\n", {.unit = CentreUnit::Microns}),
@@ -245,7 +247,8 @@ private Q_SLOTS:
         const SlideImport again = planned(text).slides.at(0);
         QCOMPARE(again.fingerprint, slide.fingerprint);
         const auto isNear = [](SlidePoint a, SlidePoint b) { return distance(a, b) < 0.001; };
-        QVERIFY(std::ranges::equal(again.nuclei.centres, nucleiOf(project_, slide).centres, isNear));
+        QVERIFY(
+            std::ranges::equal(again.nuclei.centres, nucleiOf(project_, slide).centres, isNear));
     }
 
     void aNewerOrDamagedStoreIsRefused() {

@@ -160,12 +160,12 @@ private Q_SLOTS:
         QFETCH(double, mpp);
         QFETCH(Staining, staining);
         const test::ScratchFolder folder;
-        const auto truth = phantom::writeCase(
-            {.seed = 3,
-             .stains = {staining == Staining::HaematoxylinDab ? "CD20" : "H&E"},
-             .sideMicrons = 600,
-             .mpp = mpp},
-            folder.path(), "p");
+        const auto truth =
+            phantom::writeCase({.seed = 3,
+                                .stains = {staining == Staining::HaematoxylinDab ? "CD20" : "H&E"},
+                                .sideMicrons = 600,
+                                .mpp = mpp},
+                               folder.path(), "p");
         const auto slide = openSlide(truth.sections.front().path);
         const SlideColours colours = measureColours(*slide, mpp, staining);
         const auto whole = test::detectAll({*slide, mpp, colours, 4096});

@@ -52,7 +52,9 @@ private Q_SLOTS:
                     0.02);
     }
 
-    void nucleiAreFoundOnTheHeldOutColonImages() { QCOMPARE_GE(test::scoreOnColon(2, 2).f1(), 0.7); }
+    void nucleiAreFoundOnTheHeldOutColonImages() {
+        QCOMPARE_GE(test::scoreOnColon(2, 2).f1(), 0.7);
+    }
 
     void theShareOfPositiveCellsIsNearThatOfTheMasks() {
         const test::IhcScore score = test::scoreOnAllIhc();
