@@ -1,3 +1,4 @@
+#include "core/slide/label_images.h"
 #include "core/slide/readers/vendor_slide.h"
 #include "core/slide/slide.h"
 #include "tests/core/slide/test_images.h"
@@ -32,6 +33,14 @@ private Q_SLOTS:
         QCOMPARE(openSlide(slides_ / "cmu-1-small-region.svs")->info().mpp, 0.499);
         QVERIFY(!openSlide(slides_ / "tcga-cr-7395-01a-01-ts1.svs")->info().mpp);
         QVERIFY(openSlide(slides_ / "boxes.tiff")->info().mppSource.starts_with("72 dpi"));
+    }
+
+    void labelAndMacroImagesAreReadOnRequest() {
+        const auto images = readLabelImages(slides_ / "cmu-1-small-region.svs");
+        QCOMPARE(images.size(), 2U);
+        QCOMPARE(images[0].size(), QSize(387, 463));
+        QCOMPARE(qAlpha(images[1].pixel(0, 0)), 255);
+        QVERIFY(readLabelImages(slides_ / "boxes.tiff").empty());
     }
 
     void aperioPixelsEqualOpenSlides() {
