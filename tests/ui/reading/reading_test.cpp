@@ -19,6 +19,7 @@
 
 #include <iostream>
 #include <memory>
+#include <utility>
 
 namespace stainscope {
 
@@ -163,7 +164,6 @@ private Q_SLOTS:
         QVERIFY(ui.find<QLabel>("verdict")->isVisible());
         QVERIFY(ui.find<CaseViewer>()->scene().heatmap);
         QVERIFY(allText(ui).contains("truth-one") && !allText(ui).contains("truth-two"));
-        // REPORT
 
         ui.window.activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(&ui.window));
@@ -321,16 +321,19 @@ private Q_SLOTS:
 
     void noTwoCommandsShareAKey() {
         const TestWindow ui;
-        QMap<QKeySequence, QString> owners;
+        QVERIFY(ui.open(project_.folder));
+        QMap<QKeySequence, const QAction*> owners;
         QStringList clashes;
         for (const QAction* action : ui.window.findChildren<QAction*>()) {
             if (action->shortcutContext() != Qt::WindowShortcut)
                 continue;
             const auto keys = action->shortcuts();
             for (const QKeySequence& key : QSet(keys.begin(), keys.end())) {
-                if (owners.contains(key))
-                    clashes << key.toString() + ": " + owners[key] + ", " + action->text();
-                owners[key] = action->text();
+                // Rectangle is one command to the user, whichever of two tools is in hand.
+                const QAction* other = std::exchange(owners[key], action);
+                if (other && (other->text() != action->text() ||
+                              (other->isEnabled() && action->isEnabled())))
+                    clashes << key.toString() + ": " + other->text() + ", " + action->text();
             }
         }
         QWidgetList menus{ui.window.menuBar()};
