@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
+#include "app/cli/naming_option.h"
 #include "core/base/error.h"
 #include "core/io/files.h"
+#include "core/pipeline/export/anonymised.h"
 #include "viz/charts/cohort_charts.h"
 #include "viz/figures/explanation_files.h"
 
@@ -22,6 +24,7 @@ struct ExplainOptions {
     std::string caseId;
     bool allCases = false;
     ExplanationFormat format;
+    Naming naming = Naming::Pseudonyms;
 };
 
 Paths explainCase(Program& program, const Project& project, const ExplainOptions& options) {
@@ -32,7 +35,8 @@ Paths explainCase(Program& program, const Project& project, const ExplainOptions
     for (const std::string& warning : analysis.warnings)
         program.console.message(warning);
     const CaseSlides slides = prepareCase(project, openCase(project, options.caseId));
-    return writeCaseExplanation(analysis, slides, label, options.format, progress.slice(0.5, 1));
+    const Anonymiser anonymiser(project, options.naming);
+    return writeCaseExplanation(anonymised(analysis, anonymiser), anonymised(slides, anonymiser), label, options.format, progress.slice(0.5, 1));
 }
 
 Paths explainCohort(Program& program, const Project& project, const ExplainOptions& options) {
@@ -47,7 +51,7 @@ Paths explainCohort(Program& program, const Project& project, const ExplainOptio
     if (cohort.cases.empty())
         throw Error("No case of {} could be explained.{}", options.project,
                     cohort.notHeldOut.empty() ? "" : " --all-cases takes training cases too.");
-    return writeCohortExplanation(cohort, options.format, progress.slice(0.9, 1));
+    return writeCohortExplanation(anonymised(cohort, Anonymiser(project, options.naming)), options.format, progress.slice(0.9, 1));
 }
 
 void explain(Program& program, const ExplainOptions& options) {
@@ -88,6 +92,7 @@ void addExplainCommand(Program& program) {
         ->add_flag("--all-cases", options->allCases,
                    "Use every case and fold, not only held-out predictions")
         ->excludes(oneCase);
+    addNamingOption(*command, options->naming);
     command->callback([&program, options] { explain(program, *options); });
 }
 

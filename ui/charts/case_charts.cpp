@@ -24,7 +24,7 @@ struct Topic {
     std::vector<Measure> measures;
 };
 
-const std::array<Topic, 4> topics{{
+const std::array<Topic, 5> topics{{
     {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Attention"),
      {Measure::StainAttention, Measure::StainAttentionPerShare}},
     {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Entropy"),
@@ -32,12 +32,13 @@ const std::array<Topic, 4> topics{{
     {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Interaction"), {Measure::StainInteraction}},
     {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Layers, edges"),
      {Measure::LayerImportance, Measure::EdgeTypeImportance}},
+    {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Nuclei"), {Measure::NucleusFocus, Measure::NucleusCount}},
 }};
 
 } // namespace
 
 CaseCharts::CaseCharts(Document& document, QWidget* parent)
-    : QWidget(parent), document_(document), content_(new QWidget), topic_(new QComboBox),
+    : QWidget(parent), document_(document), absence_(paragraph({}, TextRole::Faint)), content_(new QWidget), topic_(new QComboBox),
       layer_(new LayerBox) {
     setAccessibleName(tr("Charts of the case"));
     topic_->setObjectName("topic");
@@ -65,6 +66,7 @@ CaseCharts::CaseCharts(Document& document, QWidget* parent)
     column->addStretch(1);
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins({});
+    outer->addWidget(absence_);
     outer->addWidget(content_);
 
     connect(topic_, &QComboBox::currentIndexChanged, this, &CaseCharts::showCharts);
@@ -86,6 +88,7 @@ void CaseCharts::showAnalysis() {
     const bool hasAny =
         std::ranges::any_of(allMeasures, [&](Measure measure) { return measures_.has(measure); });
     content_->setVisible(hasAny);
+    showText(absence_, analysis && !hasAny ? tr("This kind of model gives no charts.") : QString());
     // The choices outlast the gap between one case's analysis and the next.
     if (!hasAny)
         return;
@@ -136,6 +139,8 @@ void CaseCharts::follow(Measure measure, const ChartHit& hit) {
                                                                         : std::optional(pair));
     } else if (measure == Measure::LayerImportance) {
         layer_->setLayer(hit.index);
+    } else if (measure == Measure::NucleusFocus) {
+        revealHighestPatch(hit.series);
     } else if (measure != Measure::EdgeTypeImportance) {
         revealHighestPatch(hit.index);
     }

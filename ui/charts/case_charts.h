@@ -39,6 +39,7 @@ private:
 
     Document& document_;
     CaseMeasures measures_;
+    QLabel* absence_;
     QWidget* content_;
     QComboBox* topic_;
     LayerBox* layer_;

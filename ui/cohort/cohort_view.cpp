@@ -1,6 +1,7 @@
 #include "ui/cohort/cohort_view.h"
 
 #include "core/pipeline/explanation_tables.h"
+#include "core/pipeline/export/anonymised.h"
 #include "ui/charts/figure_actions.h"
 #include "ui/charts/layer_box.h"
 #include "ui/cohort/chart_flow.h"
@@ -19,6 +20,7 @@
 #include <QVBoxLayout>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace stainscope {
@@ -57,7 +59,7 @@ CohortView::CohortView(Document& document, QWidget* parent)
     connect(charts_, &ChartFlow::clicked, this, &CohortView::follow);
     connect(&document, &Document::projectChanged, this, &CohortView::invalidate);
     connect(&document, &Document::modelChanged, this, &CohortView::invalidate);
-    connect(&document.undoStack(), &QUndoStack::indexChanged, this, [this] {
+    connect(&document, &Document::slideEdited, this, [this] {
         stale_ = true;
         showProgress();
     });
@@ -68,8 +70,7 @@ CohortView::CohortView(Document& document, QWidget* parent)
 QLayout* CohortView::makeChoices() {
     page_->setObjectName("page");
     page_->setAccessibleName(tr("Charts"));
-    for (const CohortPage page : allCohortPages)
-        page_->addItem(pageTitle(page));
+    page_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     folds_->setObjectName("folds");
     folds_->setAccessibleName(tr("Cases"));
     folds_->addItems({tr("Held-out cases"), tr("All cases, all folds")});
@@ -80,10 +81,10 @@ QLayout* CohortView::makeChoices() {
             [this] { job_.isActive() ? job_.cancel() : compute(); });
 
     addActions(figureActions(document_.jobs(), this, tr("cohort"),
-                             [this] { return cohortFigure(cohort_, page(), layer_->layer()); }));
+                             [this] { return cohortFigure(forExport(), page(), layer_->layer()); }));
     addAction(tr("Save statistics…"), this, [this] {
         askAndSave(document_.jobs(), this, tr("cohort-statistics"), tr("CSV table (*.csv)"),
-                   [csv = toCsv(cohortTables(cohort_)["statistics"])](const auto&) { return csv; });
+                   [this](const auto&) { return toCsv(cohortTables(forExport())["statistics"]); });
     });
 
     auto* row = new QHBoxLayout;
@@ -134,6 +135,8 @@ void CohortView::compute() {
         [this](CohortSummary cohort) {
             cohort_ = std::move(cohort);
             problem_.clear();
+            document_.noteModelShown(cohort_.cases | std::views::transform(&CaseSummary::id) |
+                                     std::ranges::to<std::vector>());
             document_.refreshVerdicts();
             if (!document_.analysis())
                 document_.refreshAnalysis();
@@ -180,14 +183,30 @@ QString CohortView::status() const {
 }
 
 CohortPage CohortView::page() const {
-    return allCohortPages.at(page_->currentIndex());
+    return static_cast<CohortPage>(page_->currentData().toInt());
+}
+
+CohortSummary CohortView::forExport() const {
+    return anonymised(cohort_, Anonymiser(document_.project(), document_.exportNaming()));
+}
+
+void CohortView::listPages() {
+    const QSignalBlocker quiet(page_);
+    const QVariant chosen = page_->currentData();
+    page_->clear();
+    for (const CohortPage page : allCohortPages)
+        if (!measuresOn(cohort_, page).empty())
+            page_->addItem(pageTitle(page), std::to_underlying(page));
+    page_->setCurrentIndex(std::max(0, page_->findData(chosen)));
 }
 
 void CohortView::showCohort() {
     if (!cohort_.cases.empty()) {
         const QSignalBlocker quiet(layer_);
         layer_->setLayerCount(cohort_.layerCount);
+        listPages();
     }
+    page_->setVisible(page_->count() > 0);
     std::vector<Chart> charts = cohortCharts(cohort_, page(), layer_->layer());
     for (Chart& chart : charts)
         if (auto* boxes = std::get_if<BoxChart>(&chart))

@@ -42,6 +42,8 @@ private:
     void follow(const Chart& chart, const ChartHit& hit);
     [[nodiscard]] QString status() const;
     [[nodiscard]] CohortPage page() const;
+    [[nodiscard]] CohortSummary forExport() const;
+    void listPages();
 
     Document& document_;
     CohortSummary cohort_;

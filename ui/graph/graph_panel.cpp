@@ -1,9 +1,11 @@
 #include "ui/graph/graph_panel.h"
 
+#include "core/pipeline/export/anonymised.h"
+#include "core/pipeline/patch_facts.h"
+#include "ui/charts/figure_actions.h"
 #include "ui/graph/stack_window.h"
-#include "ui/widgets/dialogs.h"
+#include "ui/nuclei/neighbour_panel.h"
 #include "ui/widgets/text.h"
-#include "viz/figures/save_figure.h"
 #include "viz/graph/edge_colours.h"
 #include "viz/graph/graph_figure.h"
 #include "viz/graph/graph_overlay.h"
@@ -13,6 +15,7 @@
 #include <QFormLayout>
 #include <QPushButton>
 #include <QSlider>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 namespace stainscope {
@@ -23,9 +26,14 @@ GraphPanel::GraphPanel(Document& document, QWidget* parent)
       layer_(new QSlider(Qt::Horizontal)), fold_(new QComboBox),
       strongest_(new QSlider(Qt::Horizontal)), summary_(paragraph()), highlight_(new QPushButton) {
     auto* stack = new QPushButton(tr("Open the 3D stack"));
-    auto* save = new QPushButton(tr("Save figure of all layers…"));
+    auto* save = saveButton(figureActions(document.jobs(), this, "graph", [this] {
+        const Anonymiser anonymiser(document_.project(), document_.exportNaming());
+        return graphFigure(anonymised(document_.slides(), anonymiser), *document_.analysis(), choice());
+    }));
+    save->setText(tr("Figure of all layers"));
+    save->setAccessibleName(tr("Save or copy the figure of all layers"));
+    save->setSizePolicy(stack->sizePolicy());
     connect(stack, &QPushButton::clicked, this, &GraphPanel::showStack);
-    connect(save, &QPushButton::clicked, this, &GraphPanel::exportFigure);
 
     auto* column = new QVBoxLayout(controls_);
     column->setContentsMargins({});
@@ -43,6 +51,7 @@ GraphPanel::GraphPanel(Document& document, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(absence_);
     layout->addWidget(controls_);
+    layout->addWidget(new NeighbourPanel(document));
     layout->addStretch();
 
     connectControls();
@@ -99,7 +108,7 @@ void GraphPanel::adoptAnalysis() {
     const std::shared_ptr<const Analysis> analysis = document_.analysis();
     const std::size_t layers = analysis ? graphLayerCount(analysis->explanation) : 0;
     controls_->setVisible(layers > 0);
-    absence_->setVisible(layers == 0);
+    absence_->setVisible(layers == 0 && !(analysis && hasNeighbourGraph(analysis->explanation)));
     absence_->setText(analysis ? tr("This model has no graph to show.")
                                : tr("Analyse the case to see its graph."));
     {
@@ -174,19 +183,6 @@ void GraphPanel::publish(const std::shared_ptr<const ShownGraph>& graph) {
         Q_EMIT overlaysChanged({std::make_shared<GraphOverlay>(graph)});
     else
         Q_EMIT overlaysChanged({});
-}
-
-void GraphPanel::exportFigure() {
-    const auto write = [slides = document_.slides(), analysis = document_.analysis(),
-                        wanted = choice()](const std::filesystem::path& path,
-                                           const Progress& progress) {
-        saveFigure(path, graphFigure(slides, *analysis, wanted, progress));
-    };
-    askWhereToSave(this, tr("Save figure"), "graph.png", figureFileFilter(),
-                   [this, write](const std::vector<std::filesystem::path>& paths) {
-                       document_.jobs().start(Lane::Quick, tr("Saving the figure"), this,
-                                              std::bind_front(write, paths.front()), [] {});
-                   });
 }
 
 void GraphPanel::showStack() {

@@ -42,7 +42,6 @@ private:
     void adoptAnalysis();
     void followDocument();
     void rebuild();
-    void exportFigure();
     void publish(const std::shared_ptr<const ShownGraph>& graph);
     [[nodiscard]] GraphChoice choice() const;
 

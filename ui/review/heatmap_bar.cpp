@@ -14,7 +14,7 @@ HeatmapBar::HeatmapBar(Document& document, QWidget* parent) : QWidget(parent), d
     maps_->setPlaceholderText(tr("No heatmap"));
     maps_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     maps_->setMinimumContentsLength(20);
-    threshold_->setToolTip(tr("Patches that score below this share of the range stay clear"));
+    threshold_->setToolTip(tr("Leaves out what scores below this share of the range"));
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(8, 4, 12, 4);
@@ -56,7 +56,7 @@ void HeatmapBar::listChoices() {
         maps_->addItem(heatmapTitle(analysis->explanation, choice));
     setEnabled(!choices_.empty());
     if (choices_.empty())
-        Q_EMIT heatmapChanged(nullptr);
+        Q_EMIT heatmapChanged(heatmap_ = nullptr);
     else
         choose(chosen_);
 }
@@ -70,7 +70,8 @@ void HeatmapBar::choose(HeatmapChoice choice) {
     if (chosen_.kind == HeatmapChoice::Kind::Layer)
         document_.setLayer(static_cast<int>(chosen_.layer));
     const auto analysis = document_.analysis();
-    Q_EMIT heatmapChanged(makeHeatmap(analysis->explanation, analysis->patches, chosen_));
+    heatmap_ = makeHeatmap(analysis->explanation, analysis->patches, chosen_);
+    Q_EMIT heatmapChanged(heatmap_);
 }
 
 } // namespace stainscope

@@ -20,6 +20,8 @@ public:
     explicit HeatmapBar(Document& document, QWidget* parent = nullptr);
 
     [[nodiscard]] HeatmapStyle heatmapStyle() const;
+    /// The last that heatmapChanged() gave.
+    [[nodiscard]] std::shared_ptr<const Heatmap> heatmap() const { return heatmap_; }
 
 Q_SIGNALS:
     /// Null if there is none.
@@ -33,6 +35,7 @@ private:
     Document& document_;
     std::vector<HeatmapChoice> choices_;
     HeatmapChoice chosen_;
+    std::shared_ptr<const Heatmap> heatmap_;
     QComboBox* maps_ = new QComboBox;
     QSlider* opacity_ = new QSlider(Qt::Horizontal);
     QSlider* threshold_ = new QSlider(Qt::Horizontal);

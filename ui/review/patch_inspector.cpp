@@ -1,6 +1,8 @@
 #include "ui/review/patch_inspector.h"
 
 #include "core/pipeline/patch_facts.h"
+#include "ui/nuclei/nucleus_inspector.h"
+#include "ui/review/patch_scores.h"
 #include "ui/widgets/text.h"
 #include "viz/graph/edge_colours.h"
 
@@ -19,8 +21,8 @@ constexpr std::size_t similarCount = 24;
 
 PatchInspector::PatchInspector(Document& document, QWidget* parent)
     : QWidget(parent), document_(document), hint_(paragraph({}, TextRole::Faint)),
-      title_(paragraph({}, TextRole::Heading)),
-      picture_(new PatchStrip(document, tr("Selected patch"), 100, PatchStrip::Flow::Wrapping)),
+      nucleus_(new NucleusInspector(document)), title_(paragraph({}, TextRole::Heading)),
+      picture_(new PatchStrip(document, tr("Selected patch"), 100, PatchStrip::Flow::Wrapping)), scores_(new PatchScores),
       otherStains_(new PatchStrip(document, tr("Other stains"), 68, PatchStrip::Flow::Wrapping)),
       otherStainsHeading_(plainLabel(tr("The same place in the other stains"), TextRole::Heading)),
       fate_(paragraph({}, TextRole::Faint)),
@@ -32,11 +34,9 @@ PatchInspector::PatchInspector(Document& document, QWidget* parent)
     picture_->setFixedWidth(110);
     picture_->setSelectionMode(QAbstractItemView::NoSelection);
     neighbours_->setSelectionMode(QAbstractItemView::NoSelection);
-    scores_->setVerticalSpacing(2);
-    scores_->setAlignment(Qt::AlignTop);
     auto* top = new QHBoxLayout;
     top->addWidget(picture_, 0, Qt::AlignTop);
-    top->addLayout(scores_, 1);
+    top->addWidget(scores_, 1);
 
     auto* details = new QVBoxLayout(details_);
     details->setContentsMargins({});
@@ -48,6 +48,7 @@ PatchInspector::PatchInspector(Document& document, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(hint_);
+    layout->addWidget(nucleus_);
     layout->addWidget(details_);
 
     connect(findSimilar_, &QPushButton::clicked, this, &PatchInspector::findSimilar);
@@ -58,6 +59,11 @@ PatchInspector::PatchInspector(Document& document, QWidget* parent)
     connect(&document, &Document::foldChanged, this, &PatchInspector::showNeighbours);
     connect(&document, &Document::layerChanged, this, &PatchInspector::showNeighbours);
     listFoldsAndLayers();
+}
+
+void PatchInspector::addBelowScores(QWidget* part) {
+    auto* details = static_cast<QVBoxLayout*>(details_->layout());
+    details->insertWidget(details->indexOf(otherStainsHeading_), part);
 }
 
 QWidget* PatchInspector::makeGraphPart() {
@@ -81,7 +87,7 @@ void PatchInspector::listFoldsAndLayers() {
     folds_->clear();
     layers_->clear();
     const auto analysis = document_.analysis();
-    if (analysis && !analysis->explanation.folds.empty()) {
+    if (analysis && !analysis->explanation.ofNuclei && !analysis->explanation.folds.empty()) {
         const auto& folds = analysis->explanation.folds;
         for (std::size_t fold = 1; fold <= folds.size(); ++fold)
             folds_->addItem(tr("Fold %1").arg(fold));
@@ -89,10 +95,19 @@ void PatchInspector::listFoldsAndLayers() {
             layers_->addItem(tr("Layer %1").arg(layer));
     }
     graphPart_->setVisible(layers_->count() > 0);
-    hint_->setText(analysis ? tr("Click a patch on the tissue or in the gallery to see what the "
-                                 "model made of it.")
-                            : tr("Once the case is analysed, its patches can be inspected here."));
+    showHint();
     showPatch();
+}
+
+void PatchInspector::showHint() {
+    if (!document_.analysis())
+        hint_->setText(tr("Once the case is analysed, the reasons can be inspected here."));
+    else if (document_.analysis()->explanation.ofNuclei)
+        hint_->setText(tr("Click a nucleus on the tissue or in the gallery to see what the model "
+                          "made of it."));
+    else
+        hint_->setText(tr("Click a patch on the tissue or in the gallery to see what the model "
+                          "made of it."));
 }
 
 void PatchInspector::showPatch() {
@@ -102,14 +117,16 @@ void PatchInspector::showPatch() {
     if (!node || !similar_->shows(*node))
         similar_->setThumbnails({});
     hint_->setVisible(!node);
-    details_->setVisible(node.has_value());
-    if (!node) {
+    const auto analysis = document_.analysis();
+    const bool isNucleus = node && analysis->explanation.ofNuclei;
+    nucleus_->setNucleus(analysis, isNucleus ? node : std::nullopt);
+    details_->setVisible(node && !isNucleus);
+    if (!node || isNucleus) {
         for (PatchStrip* strip : {picture_, otherStains_, neighbours_})
             strip->setThumbnails({});
         return;
     }
 
-    const auto analysis = document_.analysis();
     const auto& slides = document_.slides().slides;
     const auto [slide, patch] = analysis->patches.placeOf(*node);
     const SlidePoint corner = analysis->patches.grids[slide].corners[patch];
@@ -129,38 +146,8 @@ void PatchInspector::showPatch() {
     otherStainsHeading_->setText(doubtful ? tr("Other stains, where alignment is doubtful")
                                           : tr("The same place in the other stains"));
     otherStains_->setThumbnails(std::move(places));
-    showScores(analysis->explanation, *node);
+    scores_->setNode(analysis->explanation, *node);
     showNeighbours();
-}
-
-void PatchInspector::showScores(const Explanation& explanation, std::size_t node) {
-    QList<QStringList> rows{QStringList{QString(), tr("Score"), tr("Rank")}};
-    const auto addRow = [&](const QString& name, std::span<const float> values) {
-        if (values.empty())
-            return;
-        if (const auto rank = rankOf(values, node)) {
-            rows << QStringList{name, QString::number(values[node], 'g', 3),
-                                tr("%1/%2").arg(rank->place).arg(rank->among)};
-        } else {
-            rows << QStringList{name, QString(), tr("dropped")};
-        }
-    };
-    for (int number = 1; const LayerExplanation& layer : explanation.layers)
-        addRow(tr("Layer %1").arg(number++), layer.score);
-    addRow(explanation.layers.empty() ? tr("Attention") : tr("All layers"), explanation.attention);
-    addRow(tr("Contribution"), explanation.contribution);
-
-    for (int row = 0; row < std::max<int>(std::ssize(rows), scores_->rowCount()); ++row) {
-        for (int column = 0; column < 3; ++column) {
-            if (!scores_->itemAtPosition(row, column)) {
-                QLabel* cell = plainLabel({}, row * column == 0 ? TextRole::Faint : TextRole::Body);
-                cell->setAlignment(column == 0 ? Qt::AlignLeft : Qt::AlignRight);
-                scores_->addWidget(cell, row, column);
-            }
-            showText(static_cast<QLabel*>(scores_->itemAtPosition(row, column)->widget()),
-                     row < std::ssize(rows) ? rows[row][column] : QString());
-        }
-    }
 }
 
 void PatchInspector::showNeighbours() {

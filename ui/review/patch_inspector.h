@@ -3,34 +3,40 @@
 #include "ui/review/patch_strip.h"
 
 #include <QComboBox>
-#include <QGridLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QWidget>
 
 namespace stainscope {
 
-/// All that is known about the selected patch.
+class NucleusInspector;
+class PatchScores;
+
+/// All that is known about the selected patch or nucleus.
 class PatchInspector : public QWidget {
     Q_OBJECT
 
 public:
     explicit PatchInspector(Document& document, QWidget* parent = nullptr);
 
+    /// It shows with a patch, and never with a nucleus.
+    void addBelowScores(QWidget* part);
+
 private:
     QWidget* makeGraphPart();
     void listFoldsAndLayers();
     void showPatch();
-    void showScores(const Explanation& explanation, std::size_t node);
+    void showHint();
     void showNeighbours();
     void findSimilar();
 
     Document& document_;
     QLabel* hint_;
+    NucleusInspector* nucleus_;
     QWidget* details_ = new QWidget;
     QLabel* title_;
     PatchStrip* picture_;
-    QGridLayout* scores_ = new QGridLayout;
+    PatchScores* scores_;
     PatchStrip* otherStains_;
     QLabel* otherStainsHeading_;
     QComboBox* folds_ = new QComboBox;

@@ -60,7 +60,13 @@ PatchStrip::PatchStrip(Document& document, const QString& accessibleName, int si
 }
 
 void PatchStrip::setThumbnails(std::vector<Thumbnail> thumbnails) {
+    setThumbnails(std::move(thumbnails), document_.analysis());
+}
+
+void PatchStrip::setThumbnails(std::vector<Thumbnail> thumbnails,
+                               std::shared_ptr<const Analysis> analysis) {
     thumbnails_ = std::move(thumbnails);
+    analysis_ = thumbnails_.empty() ? nullptr : std::move(analysis);
     lastChosen_ = -1;
     missing_ = thumbnails_.size();
     ++generation_;
@@ -72,7 +78,7 @@ void PatchStrip::setThumbnails(std::vector<Thumbnail> thumbnails) {
     setGridSize(iconSize() + QSize(8, 9 + fontMetrics().height() * lines));
     for (const Thumbnail& thumbnail : thumbnails_) {
         const std::size_t slide =
-            thumbnail.slide.value_or(document_.analysis()->patches.placeOf(thumbnail.node).slide);
+            thumbnail.slide.value_or(analysis_->patches.placeOf(thumbnail.node).slide);
         const QString stain =
             QString::fromStdString(document_.slides().slides.at(slide).entry.stain);
         auto* item =
@@ -101,7 +107,7 @@ void PatchStrip::loadPictures() {
     const int side = qRound(iconSize().width() * devicePixelRatio());
     loading_ = document_.jobs().start(
         Lane::Read, {}, this,
-        [slides = document_.slides(), analysis = document_.analysis(), wanted = thumbnails_, side,
+        [slides = document_.slides(), analysis = analysis_, wanted = thumbnails_, side,
          deliver](const Progress& progress) {
             for (int row = 0; const Thumbnail& each : wanted) {
                 progress.throwIfCancelled();
@@ -143,19 +149,21 @@ void PatchStrip::step(int offset) {
 
 void PatchStrip::reveal(int row) {
     lastChosen_ = row;
-    const Thumbnail& chosen = thumbnails_.at(row);
-    const auto there = chosen.slide.and_then([&](std::size_t slide) {
-        return nodeAtSamePlace(document_.slides(), document_.analysis()->patches, chosen.node,
-                               slide);
+    const Thumbnail& picked = thumbnails_.at(row);
+    const auto there = picked.slide.and_then([&](std::size_t slide) {
+        return nodeAtSamePlace(document_.slides(), analysis_->patches, picked.node, slide);
     });
-    document_.revealNode(there.value_or(chosen.node));
+    if (analysis_ == document_.analysis())
+        document_.revealNode(there.value_or(picked.node));
+    else
+        Q_EMIT chosen(there.value_or(picked.node));
 }
 
 void PatchStrip::markSelectedNode() {
     const auto found = std::ranges::find_if(thumbnails_, [this](const Thumbnail& thumbnail) {
         return !thumbnail.slide && thumbnail.node == document_.selectedNode();
     });
-    if (found == thumbnails_.end())
+    if (found == thumbnails_.end() || analysis_ != document_.analysis())
         clearSelection();
     else
         setCurrentRow(static_cast<int>(found - thumbnails_.begin()));

@@ -5,6 +5,7 @@
 #include <QColor>
 #include <QListWidget>
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -33,11 +34,17 @@ public:
 
     /// Their nodes are those of the document's analysis.
     void setThumbnails(std::vector<Thumbnail> thumbnails);
+    /// Those of any analysis of the shown case. Unless it is the document's, a click only leads to
+    /// chosen().
+    void setThumbnails(std::vector<Thumbnail> thumbnails, std::shared_ptr<const Analysis> analysis);
     /// Reveals the patch `offset` places from the last one chosen here.
     void step(int offset);
     [[nodiscard]] bool shows(std::size_t node) const;
     /// Whether any picture is still to come.
     [[nodiscard]] bool isLoading() const { return missing_ > 0; }
+
+Q_SIGNALS:
+    void chosen(std::size_t node);
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -52,6 +59,7 @@ private:
     void markSelectedNode();
 
     Document& document_;
+    std::shared_ptr<const Analysis> analysis_;
     std::vector<Thumbnail> thumbnails_;
     int lastChosen_ = -1;
     std::size_t missing_ = 0;

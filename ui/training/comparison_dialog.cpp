@@ -4,8 +4,10 @@
 #include "ui/widgets/dialogs.h"
 #include "ui/widgets/text.h"
 
-#include <QSet>
+#include <QHash>
 #include <QVBoxLayout>
+
+#include <algorithm>
 
 namespace stainscope {
 
@@ -45,10 +47,10 @@ ComparisonDialog::ComparisonDialog(Document& document, QWidget* parent)
 
 void ComparisonDialog::listContenders() {
     const QSignalBlocker quiet(contenders_);
-    QSet<QString> unticked;
+    QHash<QString, Qt::CheckState> states;
     for (int row = 0; row < contenders_->count(); ++row)
-        if (const auto* item = contenders_->item(row); item->checkState() == Qt::Unchecked)
-            unticked << item->data(Qt::UserRole).toString();
+        states[contenders_->item(row)->data(Qt::UserRole).toString()] =
+            contenders_->item(row)->checkState();
     contenders_->clear();
     // Only the edges decide who takes part, and unlike the numbers they cannot be out of range.
     const SettingChoices choices = options().choices();
@@ -57,16 +59,20 @@ void ComparisonDialog::listContenders() {
         const QString name = QString::fromStdString(contender.name);
         auto* item = new QListWidgetItem(QString::fromStdString(contender.title), contenders_);
         item->setData(Qt::UserRole, name);
-        item->setCheckState(unticked.contains(name) ? Qt::Unchecked : Qt::Checked);
+        // Those that learn from pixels take far longer than the rest.
+        const bool isUsual = contender.kind != Contender::Kind::Nuclei;
+        item->setCheckState(states.value(name, isUsual ? Qt::Checked : Qt::Unchecked));
     }
 }
 
 std::vector<Contender> ComparisonDialog::ticked() const {
     std::vector<Contender> all = allContenders(options().presetName(), options().choices());
     std::erase_if(all, [&](const Contender& contender) {
-        const auto found =
-            contenders_->findItems(QString::fromStdString(contender.title), Qt::MatchExactly);
-        return found.isEmpty() || found.front()->checkState() == Qt::Unchecked;
+        for (int row = 0; row < contenders_->count(); ++row)
+            if (const auto* item = contenders_->item(row);
+                item->data(Qt::UserRole) == QString::fromStdString(contender.name))
+                return item->checkState() == Qt::Unchecked;
+        return true;
     });
     return all;
 }
@@ -76,6 +82,11 @@ TrainingPlan ComparisonDialog::plan() const {
     if (ticked().empty())
         planned.problems.push_back(tr("Tick at least one model.").toStdString());
     return planned;
+}
+
+bool ComparisonDialog::needsEncoder() const {
+    return std::ranges::any_of(
+        ticked(), [](const Contender& contender) { return contender.kind != Contender::Kind::Nuclei; });
 }
 
 void ComparisonDialog::meetProject() {

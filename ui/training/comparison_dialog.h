@@ -19,6 +19,7 @@ public:
 
 private:
     [[nodiscard]] TrainingPlan plan() const override;
+    [[nodiscard]] bool needsEncoder() const override;
     Job* start(const JobQueue::OnFailure& onFailure) override;
     void meetProject() override;
 

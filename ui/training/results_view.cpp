@@ -143,6 +143,7 @@ void ResultsView::listCases() {
         if (held.outcome.label == cell_->y() && predictedClass(held.outcome) == predicted)
             surestFirst.emplace_back(held.outcome.probabilities[predicted], caseIds_[held.member]);
     std::ranges::stable_sort(surestFirst, std::greater(), [](const auto& p) { return p.first; });
+    std::vector<std::string> listed;
     for (const auto& [probability, id] : surestFirst) {
         const QString name = id.empty() ? tr("Not in this project") : QString::fromStdString(id);
         auto* item =
@@ -150,7 +151,10 @@ void ResultsView::listCases() {
         item->setData(Qt::UserRole, QString::fromStdString(id));
         if (id.empty())
             item->setFlags(Qt::NoItemFlags);
+        else
+            listed.push_back(id);
     }
+    document_.noteModelShown(listed);
 }
 
 ResultsDialog::ResultsDialog(Document& document, QWidget* parent) : QDialog(parent) {

@@ -156,12 +156,26 @@ void RunDialog::showPlan(const TrainingPlan& planned) {
     showText(notes_, (toQStrings(planned.notes) + toQStrings(slides_.notes)).join('\n'));
 }
 
+bool RunDialog::needsEncoder() const {
+    return !nn::usesNuclei(options_->architecture());
+}
+
 void RunDialog::startOrCancel() {
     if (isRunning()) {
         job_->cancel();
         button_->setEnabled(false);
-        return;
+    } else if (licenceGate_ && needsEncoder()) {
+        licenceGate_([this] { begin(); });
+    } else {
+        begin();
     }
+}
+
+void RunDialog::begin() {
+    // Anything may have changed while the licence was being read.
+    check();
+    if (isRunning() || !isVisible() || !button_->isEnabled())
+        return;
     failure_.clear();
     problems_->hide();
     job_ = start([this](const QString& message) {

@@ -11,6 +11,9 @@
 #include <QPushButton>
 #include <QTimer>
 
+#include <functional>
+#include <utility>
+
 namespace stainscope {
 
 /// What training and comparing share: the cohort's counts and problems, the options, and one button
@@ -21,11 +24,17 @@ class RunDialog : public QDialog {
 public:
     [[nodiscard]] bool isRunning() const { return !job_.isNull(); }
 
+    /// Calls what it is given once the user has accepted the encoder's licence.
+    using LicenceGate = std::function<void(const std::function<void()>& proceed)>;
+    /// A run that needs the encoder starts only through it.
+    void setLicenceGate(LicenceGate gate) { licenceGate_ = std::move(gate); }
+
 protected:
     RunDialog(Document& document, OptionsForm::Purpose purpose, QString verb, QWidget* parent);
 
     /// May throw an Error.
     [[nodiscard]] virtual TrainingPlan plan() const = 0;
+    [[nodiscard]] virtual bool needsEncoder() const;
     /// Called only for a plan without problems.
     virtual Job* start(const JobQueue::OnFailure& onFailure) = 0;
     /// The first time that the dialog shows with a project.
@@ -46,6 +55,7 @@ private:
     void followProject();
     void showPlan(const TrainingPlan& planned);
     void startOrCancel();
+    void begin();
     void showStatus();
 
     Document& document_;
@@ -60,6 +70,7 @@ private:
     QPushButton* button_ = new QPushButton;
     QTimer statusTimer_;
 
+    LicenceGate licenceGate_;
     bool knowsProject_ = false;
     bool resumable_ = false;
     std::string failure_;

@@ -31,9 +31,7 @@ LineChart concentrationCurves(const CaseMeasures& measures) {
                     .y = {Text::tr("Share of attention"), 0, 1},
                     .diagonal = true};
     for (const auto& [stain, spread] : std::views::zip(measures.stains, measures.nuclei)) {
-        if (spread.count == 0)
-            continue;
-        LineChart::Line line{.name = QString::fromStdString(stain), .colour = stainColour(stain)};
+        LineChart::Line line{.name = spread.count > 0 ? QString::fromStdString(stain) : QString(), .colour = stainColour(stain)};
         for (const auto& [step, held] : std::views::enumerate(spread.held))
             line.points << QPointF(static_cast<double>(step) / NucleusSpread::steps, held);
         chart.lines.push_back(std::move(line));

@@ -56,6 +56,9 @@ private:
 /// One nucleus joined to its neighbours, which are numbered from the highest coefficient down.
 class NeighbourMarks : public Overlay {
 public:
+    /// Among the viewer's layers: over the nuclei, and under the annotations.
+    static constexpr int height = 60;
+
     NeighbourMarks(const Analysis& analysis, std::size_t node);
 
     void paintPane(QPainter& painter, const PaneGeometry& pane) const override;
