@@ -46,7 +46,7 @@ PatchDescent::PatchDescent(Document& document, CaseViewer& viewer, HeatmapBar& b
     connect(inspector_, &NucleusInspector::chosen, this, &PatchDescent::select);
     connect(&viewer, &CaseViewer::clicked, this, &PatchDescent::pick);
     // Queued, so that it has the last word on where the panes look.
-    connect(&document, &Document::nodeRevealed, this, &PatchDescent::followSelection,
+    connect(&document, &Document::nodeRevealed, this, &PatchDescent::look,
             Qt::QueuedConnection);
     connect(&document, &Document::selectedNodeChanged, this, &PatchDescent::followSelection);
     connect(&bar, &HeatmapBar::heatmapChanged, this, &PatchDescent::leave);
@@ -78,13 +78,20 @@ void PatchDescent::followSelection() {
         leave();
     if (!isDown())
         return;
-    const CasePatches& patches = document_.analysis()->patches;
-    const auto [slide, patch] = patches.placeOf(*document_.selectedNode());
-    look(slide, patches.grids[slide].patch(patch));
+    look();
     load();
 }
 
-void PatchDescent::look(std::size_t slide, const SlideRect& patch) {
+std::pair<std::size_t, SlideRect> PatchDescent::selectedPatch() const {
+    const CasePatches& patches = document_.analysis()->patches;
+    const auto [slide, patch] = patches.placeOf(document_.selectedNode().value());
+    return {slide, patches.grids[slide].patch(patch)};
+}
+
+void PatchDescent::look() {
+    if (!isDown())
+        return;
+    const auto [slide, patch] = selectedPatch();
     viewer_.centreOn(slide, patch);
     const Scene scene = viewer_.scene();
     const auto pane = std::ranges::find(scene.panes, slide, &Pane::slide);
@@ -104,12 +111,11 @@ void PatchDescent::load() {
     clear();
     viewer_.setHeatmap(nullptr);
     showText(status_, tr("Finding the nuclei…"));
-    const CasePatches& patches = document_.analysis()->patches;
-    const auto [slide, patch] = patches.placeOf(*document_.selectedNode());
+    const auto [slide, square] = selectedPatch();
     job_ = document_.jobs().start(
         Lane::Quick, {}, this,
         [project = document_.sharedProject(), slides = document_.slides(), slide,
-         square = patches.grids[slide].patch(patch), model = preferredModel_,
+         square, model = preferredModel_,
          runtime = document_.runtime()](const Progress& progress) {
             return nucleiOfPatch(*project, slides, slide, square, model, runtime, progress);
         },

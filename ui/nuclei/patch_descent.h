@@ -10,6 +10,7 @@
 #include <QWidget>
 
 #include <optional>
+#include <utility>
 
 namespace stainscope {
 
@@ -38,7 +39,9 @@ private:
     };
 
     void followSelection();
-    void look(std::size_t slide, const SlideRect& patch);
+    /// Its slide, and its square there.
+    [[nodiscard]] std::pair<std::size_t, SlideRect> selectedPatch() const;
+    void look();
     void load();
     void showNuclei(std::size_t slide, const PatchNuclei& found);
     void clear();
