@@ -1,3 +1,4 @@
+#include "core/cohort/pseudonyms.h"
 #include "core/io/table.h"
 #include "core/pipeline/analysis.h"
 #include "tests/support/checks.h"
@@ -44,7 +45,7 @@ private Q_SLOTS:
                     1e-5);
         VERIFY_NEAR(std::stod(column(out / "case-verdict.csv", "probability").at(1)),
                     analysis.explanation.probabilities[1], 1e-5);
-        QCOMPARE(column(out / "case-stains.csv", "case").front(), "p1");
+        QCOMPARE(column(out / "case-stains.csv", "case").front(), Anonymiser(project_).caseName("p1"));
     }
 
     void theCohortIsHeldOutByDefault() {
@@ -70,9 +71,11 @@ private Q_SLOTS:
             QVERIFY2(content.contains("ynthetic"), file.path().string().c_str());
             QVERIFY(!file.path().string().contains("Jane"));
             QVERIFY(!content.contains(scratch_.path().string()));
-            QCOMPARE(content.contains("Jane Doe"), file.path().extension() == ".csv" &&
-                                                       file.path().stem() != "cohort-statistics");
+            QVERIFY(!content.contains("Jane Doe"));
         }
+        RUN_CLI(named, "explain", project_.folder, "--model", "m", "--all-cases", "--out", out,
+                "--dpi", "36", "--real-ids");
+        QVERIFY(readFile(out / "cohort-cases.csv").contains("Jane Doe"));
     }
 
     void refusesWhatIsNotThere() {

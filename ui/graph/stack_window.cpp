@@ -23,7 +23,7 @@ StackWindow::StackWindow(Document& document, QWidget* parent)
     reset->setAutoDefault(false);
     auto* footer = new QHBoxLayout;
     footer->addWidget(paragraph(tr("Drag or press the arrow keys to turn, Shift-drag to move, and "
-                                   "scroll to zoom. Click a patch to see it in the panes."),
+                                   "scroll to zoom. Click the tissue to see it in the panes."),
                                 TextRole::Faint),
                       1);
     footer->addWidget(reset);

@@ -2,6 +2,7 @@
 
 #include "core/pipeline/case_annotations.h"
 #include "core/pipeline/nuclei/nuclei_store.h"
+#include "core/pipeline/nuclei/regions.h"
 #include "ui/annotations/annotation_set.h"
 #include "ui/nuclei/nuclei_import.h"
 #include "ui/viewer/case_viewer.h"
@@ -17,20 +18,6 @@ namespace stainscope {
 namespace {
 
 constexpr auto layerName = "nuclei";
-
-/// A hole is joined to its part by a slit of no width.
-std::vector<SlideOutline> outlinesOf(const Roi& roi) {
-    std::vector<SlideOutline> outlines;
-    for (const Roi::Part& part : roi.outlines()) {
-        SlideOutline& outline = outlines.emplace_back(part.vertices);
-        for (const Roi::Vertices& hole : part.holes) {
-            outline.push_back(part.vertices.front());
-            outline.append_range(hole);
-            outline.push_back(hole.front());
-        }
-    }
-    return outlines;
-}
 
 } // namespace
 
@@ -89,7 +76,7 @@ NucleiLayer::NucleiLayer(Workbench& bench, AnnotationSet& annotations)
     connect(&document_, &Document::projectChanged, this, [this] { searched_.clear(); });
     connect(&document_, &Document::slidesChanged, this, &NucleiLayer::updateActions);
     // A model of nuclei may have detected them.
-    for (const auto signal : {&Document::slidesChanged, &Document::analysisChanged})
+    for (const auto signal : {&Document::slidesChanged, &Document::analysisChanged, &Document::hiddenCasesChanged})
         connect(&document_, signal, this, [this] { reload(); });
     updateActions();
 }
@@ -133,17 +120,21 @@ void NucleiLayer::reload(bool saysIfEmpty) {
     loading_ = document_.jobs().start(
         Lane::Quick, {}, this,
         [project = document_.sharedProject(), slides = document_.slides(),
-         searched = searched_](const Progress& progress) {
+         searched = searched_, isBlind = document_.isHidden(document_.caseId())](const Progress& progress) {
             auto overlay = std::make_shared<DetectionOverlay>();
             for (const auto& [index, slide] : std::views::enumerate(slides.slides)) {
                 if (!slide.slide)
                     continue;
                 const auto regions = searched.find(index);
-                const auto nuclei = regions == searched.end()
+                auto nuclei = regions == searched.end()
                                         ? knownNuclei(*project, slide)
                                         : nucleiWithin(*project, slide, regions->second, progress);
-                if (nuclei)
-                    overlay->add(index, *nuclei, slide.mpp.value_or(0.5));
+                if (!nuclei)
+                    continue;
+                // Imported classes may give the diagnosis away.
+                if (isBlind)
+                    nuclei->labels.clear();
+                overlay->add(index, *nuclei, slide.mpp.value_or(0.5));
             }
             return overlay;
         },

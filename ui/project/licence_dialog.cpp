@@ -61,6 +61,11 @@ bool needsLicence(const Project& project, const Preferences& preferences) {
            !preferences.hasAcceptedLicence(QString::fromStdString(encoder));
 }
 
+bool modelNeedsEncoder(const Document& document) {
+    const auto card = document.modelCard();
+    return !card || !nn::usesNuclei(card->settings.architecture);
+}
+
 void withEncoderLicence(Document& document, Preferences& preferences, QWidget* parent,
                         const std::function<void()>& proceed) {
     if (!needsLicence(document.project(), preferences)) {

@@ -11,6 +11,9 @@ namespace stainscope {
 
 [[nodiscard]] bool needsLicence(const Project& project, const Preferences& preferences);
 
+/// False once the chosen model is known to be one of nuclei, which reads pixels itself.
+[[nodiscard]] bool modelNeedsEncoder(const Document& document);
+
 /// Calls `proceed` once the user has accepted the licence of the project's encoder, or has chosen
 /// another. Whatever may download weights goes through here. It asks once for each encoder.
 void withEncoderLicence(Document& document, Preferences& preferences, QWidget* parent,

@@ -43,6 +43,10 @@ Findings::Findings(Document& document, AnalysisRunner& runner, CasePage& page, Q
     connect(graph_, &GraphPanel::overlaysChanged, viewer, &CaseViewer::setOverlays);
     connect(whatIf, &WhatIfPanel::drawRegionRequested, viewer, &CaseViewer::startWhatIfRegion);
     connect(whatIf, &WhatIfPanel::regionCleared, viewer, &CaseViewer::clearWhatIfRegion);
+    connect(&document, &Document::modelChanged, this, [=, this, &document] {
+        if (const auto card = document.modelCard())
+            tabs_->setTabText(patchTab, nn::usesNuclei(card->settings.architecture) ? tr("Nuclei") : tr("Patches"));
+    });
     connect(&document, &Document::modelChanged, this,
             [this, &document] { tabs_->setHidden(document.caseModelName().empty()); });
 }

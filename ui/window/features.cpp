@@ -1,6 +1,7 @@
 #include "ui/window/features.h"
 
 #include "ui/annotations/add_annotations.h"
+#include "ui/nuclei/add_nuclei.h"
 #include "ui/reading/add_reading.h"
 #include "ui/review/figure_export.h"
 #include "ui/viewer/case_viewer.h"
@@ -45,7 +46,7 @@ void addFeatures(Workbench& bench) {
 
     // Measuring.
 
-    // Nuclei.
+    addNuclei(bench);
 
     addFigureCommands(bench);
 }

@@ -125,6 +125,12 @@ void MainWindow::wire() {
             &QAction::trigger);
     connect(&viewer(), &CaseViewer::whatIfRegionDrawn, this, [this] { showPanel(findings_); });
     connect(&casePage_->viewer(), &CaseViewer::mppRequested, this, &MainWindow::askForMpp);
+    // The cohort of a model of nuclei is shown without the licence that the next model may need.
+    connect(&document_, &Document::modelChanged, this, [this] {
+        if (coveringPage() && modelNeedsEncoder(document_) &&
+            needsLicence(document_.project(), preferences_))
+            showCohort(false);
+    });
     connect(&document_, &Document::nodeRevealed, this, [this] { showCohort(false); });
     connect(&document_, &Document::projectChanged, this, [this] { showCohort(false); });
     connect(&document_, &Document::hiddenCasesChanged, this, [this] { showCohort(false); });
@@ -174,12 +180,19 @@ bool MainWindow::isSettled() const {
     return document_.jobs().jobs().empty() && !casePage_->viewer().isLoading();
 }
 
+void MainWindow::withModelsLicence(const std::function<void()>& proceed) {
+    if (modelNeedsEncoder(document_))
+        withLicence(proceed);
+    else
+        proceed();
+}
+
 void MainWindow::runShownCase() {
     const auto& slides = document_.slides().slides;
     const auto unscaled = std::ranges::find_if(
         slides, [](const CaseSlide& slide) { return slide.slide && !slide.mpp; });
     if (unscaled == slides.end()) {
-        withLicence([this] { runner_->run(document_.caseId()); });
+        withModelsLicence([this] { runner_->run(document_.caseId()); });
         return;
     }
     auto* dialog = new MppDialog(document_, unscaled - slides.begin(), this);

@@ -63,6 +63,8 @@ private:
     void followReading();
     void restoreLayout();
     void showProject();
+    /// withLicence(), if the chosen model uses the encoder.
+    void withModelsLicence(const std::function<void()>& proceed);
     void runShownCase();
     void askForMpp(std::size_t slide);
     void editProject(bool askForLabels);

@@ -3,7 +3,6 @@
 #include "core/io/files.h"
 #include "ui/graph/graph_panel.h"
 #include "ui/project/add_model.h"
-#include "ui/project/licence_dialog.h"
 #include "ui/project/project_opener.h"
 #include "ui/review/findings.h"
 #include "ui/review/gallery.h"
@@ -43,20 +42,12 @@ void makePanelSwitch(QAction* action, QWidget* panel, QSettings& settings, const
     action->setChecked(settings.value(key, true).toBool());
 }
 
-/// A dialog that runs the encoder closes when the project gets one whose licence was not accepted.
 template <class Dialog>
-void showLicensed(Workbench& bench) {
-    const auto make = [&bench] {
-        Document& document = bench.document();
-        auto* dialog = new Dialog(document, bench.frame());
-        QObject::connect(&document, &Document::projectChanged, dialog, [&bench, dialog] {
-            if (needsLicence(bench.document().project(), bench.preferences()))
-                dialog->close();
-        });
+void showRunDialog(Workbench& bench) {
+    bench.showToolWindow(Dialog::staticMetaObject.className(), Workbench::Needs::Labels, [&bench] {
+        auto* dialog = new Dialog(bench.document(), bench.frame());
+        dialog->setLicenceGate([&bench](const auto& proceed) { bench.withLicence(proceed); });
         return dialog;
-    };
-    bench.withLicence([&bench, make] {
-        bench.showToolWindow(Dialog::staticMetaObject.className(), Workbench::Needs::Labels, make);
     });
 }
 
@@ -187,11 +178,11 @@ void MainWindow::addGoCommands() {
                     }});
     go.addSeparator();
     Gallery* gallery = &findings_->gallery();
-    addCommand(go, {"nextPatch", tr("Next patch in the gallery"), Qt::Key_J, Needs::Analysis,
+    addCommand(go, {"nextPatch", tr("Next in the gallery"), Qt::Key_J, Needs::Analysis,
                     [gallery] { gallery->step(1); }});
-    addCommand(go, {"previousPatch", tr("Previous patch in the gallery"), Qt::Key_K,
+    addCommand(go, {"previousPatch", tr("Previous in the gallery"), Qt::Key_K,
                     Needs::Analysis, [gallery] { gallery->step(-1); }});
-    addCommand(go, {"otherPatches", tr("Highest or lowest patches"), Qt::Key_G, Needs::Analysis,
+    addCommand(go, {"otherPatches", tr("Highest or lowest in the gallery"), Qt::Key_G, Needs::Analysis,
                     [gallery] { gallery->switchEnd(); }});
     go.addSeparator();
     panelsMenu_ = go.addMenu(tr("Panel"));
@@ -202,14 +193,14 @@ void MainWindow::addModelCommands() {
     addCommand(model, {"runCase", tr("&Run on this case"), tr("Ctrl+R"), Needs::Model,
                        [this] { runShownCase(); }});
     addCommand(model, {"runAll", tr("Run on &all cases"), tr("Ctrl+Shift+R"), Needs::Model,
-                       [this] { withLicence([this] { runner_->runAll(); }); }})
+                       [this] { withModelsLicence([this] { runner_->runAll(); }); }})
         ->setIconText(tr("Run all"));
     model.addSeparator();
     const auto switchCohort = [this] {
         const bool wanted = !coveringPage();
         showCohort(false);
         if (wanted)
-            withLicence([this] { showCohort(true); });
+            withModelsLicence([this] { showCohort(true); });
     };
     addCommand(model, {"showCohort", tr("Co&hort"), tr("Ctrl+H"), Needs::Cohort, switchCohort})
         ->setCheckable(true);
@@ -221,13 +212,13 @@ void MainWindow::addModelCommands() {
     const QAction* train = addCommand(
         model,
         {.name = "train", .text = tr("&Train a model…"), .needs = Needs::Labels, .run = [this] {
-             showLicensed<TrainingDialog>(*this);
+             showRunDialog<TrainingDialog>(*this);
          }});
     connect(&findings_->verdict(), &VerdictPanel::trainRequested, train, &QAction::trigger);
     addCommand(model, {.name = "compareModels",
                        .text = tr("&Compare models…"),
                        .needs = Needs::Labels,
-                       .run = [this] { showLicensed<ComparisonDialog>(*this); }});
+                       .run = [this] { showRunDialog<ComparisonDialog>(*this); }});
     addCommand(model, {.name = "addModel",
                        .text = tr("A&dd a model or checkpoint…"),
                        .run = [this] { AddModelDialog::ask(document_, this); }});

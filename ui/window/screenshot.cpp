@@ -4,6 +4,7 @@
 #include "core/io/files.h"
 #include "core/pipeline/encoder_source.h"
 #include "ui/project/encoder_picker.h"
+#include "ui/project/licence_dialog.h"
 
 #include <QBuffer>
 #include <QTimer>
@@ -73,7 +74,8 @@ void takeScreenshot(MainWindow& window, const std::filesystem::path& path,
             end(failure);
         } else if (!document.caseModelName().empty() && !document.analysis() &&
                    !std::exchange(hasRun, true)) {
-            printLicence(document.project().settings.encoder);
+            if (modelNeedsEncoder(document))
+                printLicence(document.project().settings.encoder);
             window.runner().run(document.caseId());
         } else {
             // Painting is what asks for tiles, so it may unsettle the window again.
