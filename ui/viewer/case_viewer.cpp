@@ -202,6 +202,7 @@ void CaseViewer::renderFrame() {
     if (parts_->frame.size() != pixels)
         parts_->frame = QImage(pixels, QImage::Format_RGB32);
     tiles.setFrameSize(pixels);
+    tiles.setColours(shown.slides, tileColoursOf(shown));
     parts_->frame.setDevicePixelRatio(ratio);
     parts_->frame.fill(colours.caption);
 

@@ -35,7 +35,16 @@ void ScreenTiles::setSlides(const CaseSlides& slides, bool isNewCase) {
     }
     for (std::size_t index = 0; index < sources_.size(); ++index)
         if (const auto& slide = slides.slides[index].slide; slide && !sources_[index])
-            sources_[index] = std::make_shared<TileSource>(slide, cache_);
+            sources_[index] = std::make_shared<TileSource>(slide, cache_, colours_);
+}
+
+void ScreenTiles::setColours(const CaseSlides& slides, TileColours colours) {
+    if (std::exchange(colours_, colours) == colours)
+        return;
+    for (std::size_t index = 0; index < sources_.size(); ++index)
+        if (const auto& slide = slides.slides[index].slide;
+            slide && !slide->info().iccProfile.isEmpty())
+            sources_[index] = std::make_shared<TileSource>(slide, cache_, colours_);
 }
 
 void ScreenTiles::setFrameSize(QSize pixels) {

@@ -22,6 +22,9 @@ public:
 
     void setSlides(const CaseSlides& slides, bool isNewCase);
 
+    /// Only slides that have a colour profile are read again.
+    void setColours(const CaseSlides& slides, TileColours colours);
+
     /// Keeps the cache large enough for a frame of this size, or its tiles would evict each other.
     void setFrameSize(QSize pixels);
 
@@ -40,6 +43,7 @@ Q_SIGNALS:
 
 private:
     std::shared_ptr<TileCache> cache_;
+    TileColours colours_ = TileColours::ForDisplay;
     /// By slide. Null for one without pixels.
     std::vector<std::shared_ptr<TileSource>> sources_;
     /// Of the frame that is being painted, and of the one before.

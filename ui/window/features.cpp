@@ -1,6 +1,7 @@
 #include "ui/window/features.h"
 
 #include "ui/annotations/add_annotations.h"
+#include "ui/measure/add_measuring.h"
 #include "ui/nuclei/add_nuclei.h"
 #include "ui/reading/add_reading.h"
 #include "ui/review/figure_export.h"
@@ -44,7 +45,7 @@ void addFeatures(Workbench& bench) {
 
     addAnnotations(bench);
 
-    // Measuring.
+    addMeasuring(bench);
 
     addNuclei(bench);
 

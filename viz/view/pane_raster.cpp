@@ -1,6 +1,7 @@
 #include "viz/view/pane_raster.h"
 
 #include "viz/figures/save_figure.h"
+#include "viz/measure/stain_view.h"
 #include "viz/view/cells.h"
 #include "viz/view/legend.h"
 #include "viz/view/tile_sampler.h"
@@ -45,7 +46,10 @@ void tintPatchesAlone(QImage& picture, const PixelMesh& mesh, const PaneJob& job
 QImage renderSlide(const PaneJob& job, std::size_t slide, const PixelMesh& mesh) {
     const Scene& scene = job.scene;
     const CaseSlide& own = scene.slides.slides[slide];
-    const Cells* heat = scene.heatmap && slide < scene.heatmap->cells.size()
+    const StainView* stains = shownStainView(scene);
+    if (stains && own.slide && stains->changes(slide))
+        return stains->render(own, slide, job.supply(slide, mesh), mesh);
+    const Cells* heat = !stains && scene.heatmap && slide < scene.heatmap->cells.size()
                             ? scene.heatmap->cells[slide].get()
                             : nullptr;
     HeatmapStyle style = scene.heatmapStyle;
@@ -121,13 +125,19 @@ QImage render(const PaneJob& job, const QRect& pixels) {
 
 } // namespace
 
-TileSupply waitingTileSupply(const CaseSlides& slides, const Progress& progress) {
+TileSupply waitingTileSupply(const CaseSlides& slides, const Progress& progress,
+                             TileColours colours) {
     const auto cache = std::make_shared<TileCache>(16 << 20);
-    return [&slides, progress, cache](std::size_t slide, const PixelMesh& mesh) {
-        VisibleTiles tiles(std::make_shared<TileSource>(slides.slides[slide].slide, cache), mesh);
+    return [&slides, progress, cache, colours](std::size_t slide, const PixelMesh& mesh) {
+        VisibleTiles tiles(std::make_shared<TileSource>(slides.slides[slide].slide, cache, colours),
+                           mesh);
         tiles.loadMissing(progress);
         return tiles;
     };
+}
+
+TileColours tileColoursOf(const Scene& scene) {
+    return shownStainView(scene) ? TileColours::AsStored : TileColours::ForDisplay;
 }
 
 void paintTissue(QPainter& painter, const Scene& scene, const Pane& pane, const QRectF& frame,

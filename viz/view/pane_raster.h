@@ -17,7 +17,11 @@ namespace stainscope {
 using TileSupply = std::function<VisibleTiles(std::size_t slide, const PixelMesh& mesh)>;
 
 /// Reads what each picture needs, and keeps little. `slides` must outlive it.
-TileSupply waitingTileSupply(const CaseSlides& slides, const Progress& progress = {});
+TileSupply waitingTileSupply(const CaseSlides& slides, const Progress& progress = {},
+                             TileColours colours = TileColours::ForDisplay);
+
+/// Those that paintTissue() needs for the scene.
+TileColours tileColoursOf(const Scene& scene);
 
 /// Paints a pane's tissue and tints, pixel for pixel on the painter's device.
 void paintTissue(QPainter& painter, const Scene& scene, const Pane& pane, const QRectF& frame,

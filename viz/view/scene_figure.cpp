@@ -47,7 +47,7 @@ Figure drawn(Scene scene, Progress progress, QSizeF legendSize) {
                         return notesForFigure(scene, pane);
                     };
                     paintPanes(painter, scene,
-                               {.tiles = waitingTileSupply(scene.slides, progress), .notes = notes});
+                               {.tiles = waitingTileSupply(scene.slides, progress, tileColoursOf(scene)), .notes = notes});
                     paintSceneLegend(painter, legend, scene, {});
                 },
             .paintsOnAnyThread = true};

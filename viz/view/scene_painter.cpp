@@ -1,5 +1,6 @@
 #include "viz/view/scene_painter.h"
 
+#include "viz/measure/stain_view.h"
 #include "viz/view/legend.h"
 #include "viz/view/pane_marks.h"
 #include "viz/view/text_line.h"
@@ -20,6 +21,8 @@ void paintCaption(QPainter& painter, const Scene& scene, std::size_t index, cons
         const std::string& stain = scene.slides.slides[slide].entry.stain;
         line.swatch(stainColour(stain));
         line.write(QString::fromStdString(stain), look.colours.text, true);
+        if (const StainView* stains = shownStainView(scene))
+            line.write(stains->caption(slide), look.colours.text);
     };
     const bool isCovered = pane.second && pane.second->opacity >= 1 && pane.second->from <= 0;
     if (!isCovered)
@@ -83,6 +86,8 @@ void paintSceneLegend(QPainter& painter, const QRectF& area, const Scene& scene,
                       const ViewColours& colours) {
     if (scene.showsTissueMask)
         paintTissueMaskLegend(painter, area, colours);
+    else if (scene.stainView)
+        scene.stainView->paintLegend(painter, area, colours);
     else if (scene.heatmap)
         paintLegend(painter, area, *scene.heatmap, scene.heatmapStyle, colours);
 }

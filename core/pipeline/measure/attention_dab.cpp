@@ -1,7 +1,7 @@
 #include "core/pipeline/measure/attention_dab.h"
 
 #include "core/pipeline/measure/dab_pixels.h"
-#include "core/pipeline/measure/each_nucleus.h"
+#include "core/pipeline/measure/measurable.h"
 #include "core/stats/correlation.h"
 
 #include <algorithm>
@@ -75,29 +75,29 @@ std::vector<AttentionAndDab> compareAttentionWithDab(const Project& project,
     return stains;
 }
 
-ResultTable correlationTable(std::span<const AttentionAndDab> stains,
+ResultTable correlationTable(const std::string& caseId, std::span<const AttentionAndDab> stains,
                              const DabThresholds& thresholds) {
-    ResultTable table{.header = {"stain", "threshold", "patches", "compared", "spearman"}};
+    ResultTable table{.header = {"case", "stain", "threshold", "patches", "compared", "spearman"}};
     for (const AttentionAndDab& stain : stains) {
         const double threshold = thresholds.of(stain.stain);
-        table.rows.push_back({stain.stain, threshold, static_cast<double>(stain.patchCount),
+        table.rows.push_back({caseId, stain.stain, threshold, static_cast<double>(stain.patchCount),
                               static_cast<double>(stain.nodes.size()),
                               stain.correlation(threshold)});
     }
     return table;
 }
 
-ResultTable attentionDabTable(std::span<const AttentionAndDab> stains, const CasePatches& patches,
+ResultTable attentionDabTable(std::span<const AttentionAndDab> stains, const Analysis& analysis,
                               const DabThresholds& thresholds) {
-    ResultTable table{.header = {"stain", "threshold", "x", "y", "attention", "area_share"}};
+    ResultTable table{.header = {"case", "stain", "threshold", "x", "y", "attention", "area_share"}};
     for (const AttentionAndDab& stain : stains) {
         const double threshold = thresholds.of(stain.stain);
-        const std::size_t firstNode = patches.firstNode(stain.slide);
+        const std::size_t firstNode = analysis.patches.firstNode(stain.slide);
         for (const auto& [node, attention, pixels] :
              std::views::zip(stain.nodes, stain.attention, stain.pixels)) {
-            const auto [x, y] = patches.grids[stain.slide].corners[node - firstNode];
+            const auto [x, y] = analysis.patches.grids[stain.slide].corners[node - firstNode];
             table.rows.push_back(
-                {stain.stain, threshold, x, y, attention, pixels.shareFrom(threshold)});
+                {analysis.caseId, stain.stain, threshold, x, y, attention, pixels.shareFrom(threshold)});
         }
     }
     return table;

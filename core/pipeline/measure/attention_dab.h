@@ -38,10 +38,10 @@ std::vector<AttentionAndDab> compareAttentionWithDab(const Project& project,
                                                      const Progress& progress = {});
 
 /// A row for each stain.
-ResultTable correlationTable(std::span<const AttentionAndDab> stains,
+ResultTable correlationTable(const std::string& caseId, std::span<const AttentionAndDab> stains,
                              const DabThresholds& thresholds);
 /// A row for each patch.
-ResultTable attentionDabTable(std::span<const AttentionAndDab> stains, const CasePatches& patches,
+ResultTable attentionDabTable(std::span<const AttentionAndDab> stains, const Analysis& analysis,
                               const DabThresholds& thresholds);
 
 } // namespace stainscope

@@ -6,77 +6,152 @@
 #include "core/pipeline/case_annotations.h"
 #include "core/pipeline/measure/dab_pixels.h"
 #include "core/pipeline/measure/each_nucleus.h"
+#include "core/pipeline/measure/measurable.h"
+#include "core/pipeline/nuclei/nuclei_store.h"
 
 #include <format>
+#include <ranges>
 
 namespace stainscope {
 namespace {
 
 using CellTally = DabTally<std::uint64_t>;
 
-/// Raise it when the same nuclei give another tally.
-constexpr int cellTallyVersion = 1;
+struct Tallies {
+    DabArea area;
+    CellTally cells;
+};
 
-CellTally cellsIn(const Project& project, const CaseSlide& slide, const ScanlineRegion* region,
-                  const Progress& progress) {
-    CellTally tally;
-    forEachNucleus(project, slide, region ? region->bounds() : slide.tissue->area, progress,
-                   [&](const Nucleus& nucleus) {
-                       if (!region || region->contains(nucleus.centre))
-                           ++tally.byLevel[dabLevelOf(nucleus.dabOfCell())];
-                   });
-    return tally;
+/// The work on one stain.
+class StainWork {
+public:
+    StainWork(const Project& project, const CaseSlides& slides, std::size_t slide,
+              const Annotation* region);
+
+    /// Whether the cache has the result.
+    bool recall();
+    void measureArea(const Progress& progress);
+    void countCells(const Progress& progress);
+
+    [[nodiscard]] StainDab result() const;
+
+private:
+    void carryRegion(const CaseSlides& slides, const Annotation& region);
+    [[nodiscard]] bool showsCells() const { return *slide_.mpp <= coarsestCellMpp; }
+    [[nodiscard]] CacheEntry entry() const {
+        return {project_, "dab",
+                digest(record::pack(dabMethodVersion, tissueNucleiKey(project_, slide_)))};
+    }
+
+    const Project& project_;
+    const CaseSlide& slide_;
+    std::size_t index_;
+    /// Empty for all the tissue.
+    std::optional<ScanlineRegion> region_;
+    std::string obstacle_;
+    bool isPlaceDoubtful_ = false;
+    std::optional<DabArea> area_;
+    std::optional<CellTally> cells_;
+};
+
+StainWork::StainWork(const Project& project, const CaseSlides& slides, std::size_t slide,
+                     const Annotation* region)
+    : project_(project), slide_(slides.slides[slide]), index_(slide),
+      obstacle_(whyUnmeasurable(slide_)) {
+    if (region && obstacle_.empty())
+        carryRegion(slides, *region);
 }
 
-CellTally cellsOfTissue(const Project& project, const CaseSlide& slide, bool hasDamage,
-                        const Progress& progress) {
-    const CacheEntry entry(project, "dab-cells",
-                           digest(record::pack(cellTallyVersion, tissueNucleiKey(project, slide))));
-    if (const auto known = entry.load<CellTally>())
-        return *known;
-    const CellTally tally = cellsIn(project, slide, nullptr, progress);
-    if (!hasDamage)
-        entry.store(tally);
-    return tally;
-}
-
-void measureSlide(const Project& project, const CaseSlide& slide, const ScanlineRegion* region,
-                  const Progress& progress, StainDab& result) {
-    progress.report(0, std::format("Measuring DAB on {}", result.stain));
-    const Progress onPixels = progress.slice(0, 0.2);
-    const DabArea area = region ? dabAreaIn(project, slide, *region, onPixels)
-                                : dabAreaOfTissue(project, slide, onPixels);
-    result.pixels = area.pixels;
-    result.squareMmAPixel = area.squareMmAPixel;
-    if (area.hasDamage)
-        result.warnings.emplace_back("Parts of its slide are damaged, and are left out.");
-    if (area.pixels.total() == 0)
-        result.warnings.emplace_back("It has no tissue there.");
-
-    const Progress onCells = progress.slice(0.2, 1);
-    if (*slide.mpp > coarsestCellMpp)
-        result.warnings.push_back(
-            std::format("At {:.3g} µm/px its slide is too coarse to count cells.", *slide.mpp));
-    else
-        result.cells = region ? cellsIn(project, slide, region, onCells)
-                              : cellsOfTissue(project, slide, area.hasDamage, onCells);
-}
-
-void measureRegion(const Project& project, const CaseSlides& slides, const Annotation& region,
-                   const Progress& progress, StainDab& result) {
-    const CaseSlide& slide = slides.slides[result.slide];
-    const std::optional<Roi> carried = roiOn(slides, region, result.slide);
+void StainWork::carryRegion(const CaseSlides& slides, const Annotation& region) {
+    const std::optional<Roi> carried = roiOn(slides, region, index_);
     if (!carried) {
-        result.warnings.emplace_back("It is not aligned to the slide that has the region.");
+        obstacle_ = "It is not aligned to the slide that has the region.";
         return;
     }
-    if (const std::size_t own = *slideOf(slides, region);
-        own != result.slide &&
-        !(slide.alignment.doubt().empty() && slides.slides[own].alignment.doubt().empty()))
+    isPlaceDoubtful_ = isCarriedDoubtfully(slides, region, index_);
+    region_.emplace(std::span(&*carried, 1), slide_.tissue->area, dabRowHeight(slide_));
+}
+
+bool StainWork::recall() {
+    if (region_ || !obstacle_.empty())
+        return false;
+    if (const auto known = entry().load<Tallies>()) {
+        area_ = known->area;
+        cells_ = known->cells;
+    }
+    return area_.has_value();
+}
+
+void StainWork::measureArea(const Progress& progress) {
+    if (!obstacle_.empty() || recall())
+        return;
+    progress.report(0, std::format("Measuring DAB on {}", slide_.entry.stain));
+    area_ = region_ ? dabAreaIn(project_, slide_, *region_, progress)
+                    : dabAreaOfTissue(project_, slide_, progress);
+}
+
+void StainWork::countCells(const Progress& progress) {
+    if (!area_ || cells_)
+        return;
+    CellTally& cells = cells_.emplace();
+    if (showsCells()) {
+        progress.report(0, std::format("Counting cells on {}", slide_.entry.stain));
+        forEachNucleus(project_, slide_, region_ ? region_->bounds() : slide_.tissue->area,
+                       progress, [&](const Nucleus& nucleus) {
+                           if (!region_ || region_->contains(nucleus.centre))
+                               ++cells.byLevel[dabLevelOf(nucleus.dabOfCell())];
+                       });
+    }
+    if (!region_ && !area_->hasDamage)
+        entry().store(Tallies{*area_, cells});
+}
+
+StainDab StainWork::result() const {
+    StainDab result{.slide = index_, .stain = slide_.entry.stain};
+    if (!area_) {
+        result.warnings.push_back(obstacle_);
+        return result;
+    }
+    result.pixels = area_->pixels;
+    result.squareMmAPixel = area_->squareMmAPixel;
+    if (isPlaceDoubtful_)
         result.warnings.emplace_back(
             "The alignment is doubtful, so the region may cover other tissue there.");
-    const ScanlineRegion rows({&*carried, 1}, slide.tissue->area, dabRowHeight(slide));
-    measureSlide(project, slide, &rows, progress, result);
+    if (area_->hasDamage)
+        result.warnings.emplace_back("Parts of its slide are damaged, and are left out.");
+    if (area_->pixels.total() == 0)
+        result.warnings.emplace_back("It has no tissue there.");
+    if (showsCells() && cells_ && loadImportedNuclei(project_, slide_.fingerprint))
+        result.warnings.emplace_back(
+            "Its cells are the imported nuclei, which may not cover all of this tissue.");
+    if (showsCells())
+        result.cells = cells_;
+    else
+        result.warnings.push_back(
+            std::format("At {:.3g} µm/px its slide is too coarse to count cells.", *slide_.mpp));
+    return result;
+}
+
+std::vector<StainWork> workOn(const Project& project, const CaseSlides& slides,
+                              const Annotation* region) {
+    std::vector<StainWork> work;
+    for (std::size_t slide = 0; slide < slides.slides.size(); ++slide)
+        if (hasDab(slides.slides[slide].entry.stain))
+            work.emplace_back(project, slides, slide, region);
+    return work;
+}
+
+std::vector<StainDab> resultsOf(const std::vector<StainWork>& work) {
+    return work | std::views::transform(&StainWork::result) | std::ranges::to<std::vector>();
+}
+
+std::string regionName(const Annotation* region) {
+    if (!region)
+        return "tissue";
+    // With the start of its id, since many shapes share a class.
+    return !region->name.empty()
+               ? region->name
+               : trimmed(region->classification.name + ' ' + region->id.substr(0, 8));
 }
 
 } // namespace
@@ -99,34 +174,35 @@ DabFigures StainDab::at(double threshold) const {
 }
 
 std::vector<StainDab> measureDab(const Project& project, const CaseSlides& slides,
-                                 const Annotation* region, const Progress& progress) {
-    std::vector<StainDab> stains;
-    for (std::size_t slide = 0; slide < slides.slides.size(); ++slide)
-        if (const std::string& stain = slides.slides[slide].entry.stain; hasDab(stain))
-            stains.push_back({.slide = slide, .stain = stain});
-
-    for (std::size_t index = 0; index < stains.size(); ++index) {
-        StainDab& result = stains[index];
-        const CaseSlide& slide = slides.slides[result.slide];
-        const Progress part = progress.step(index, stains.size());
-        if (const std::string reason = whyUnmeasurable(slide); !reason.empty())
-            result.warnings.push_back(reason);
-        else if (region)
-            measureRegion(project, slides, *region, part, result);
-        else
-            measureSlide(project, slide, nullptr, part, result);
-    }
-    return stains;
+                                 const Annotation* region, const Progress& progress,
+                                 const OnDabAreas& onAreas) {
+    constexpr double shareOfAreas = 0.2;
+    std::vector<StainWork> work = workOn(project, slides, region);
+    for (std::size_t index = 0; index < work.size(); ++index)
+        work[index].measureArea(progress.slice(0, shareOfAreas).step(index, work.size()));
+    if (onAreas)
+        onAreas(resultsOf(work));
+    for (std::size_t index = 0; index < work.size(); ++index)
+        work[index].countCells(progress.slice(shareOfAreas, 1).step(index, work.size()));
+    return resultsOf(work);
 }
 
-ResultTable dabTable(std::span<const StainDab> stains, const DabThresholds& thresholds) {
-    ResultTable table{.header = {"stain", "threshold", "tissue_mm2", "positive_mm2", "area_share",
+std::vector<StainDab> knownDab(const Project& project, const CaseSlides& slides) {
+    std::vector<StainDab> known;
+    for (StainWork& stain : workOn(project, slides, nullptr))
+        if (stain.recall())
+            known.push_back(stain.result());
+    return known;
+}
+
+ResultTable dabTable(const std::string& caseId, const Annotation* region, std::span<const StainDab> stains, const DabThresholds& thresholds) {
+    ResultTable table{.header = {"case", "region", "stain", "threshold", "tissue_mm2", "positive_mm2", "area_share",
                                  "cells", "positive_cells", "cell_share", "positive_cells_per_mm2",
                                  "warnings"}};
     for (const StainDab& stain : stains) {
         const double threshold = thresholds.of(stain.stain);
         const DabFigures figures = stain.at(threshold);
-        table.rows.push_back({stain.stain, threshold, figures.tissueArea, figures.positiveArea,
+        table.rows.push_back({caseId, regionName(region), stain.stain, threshold, figures.tissueArea, figures.positiveArea,
                               figures.areaShare, figures.cells, figures.positiveCells,
                               figures.cellShare, figures.positiveCellsPerSquareMm,
                               joined(stain.warnings, " ")});

@@ -7,6 +7,7 @@
 #include "core/pipeline/measure/dab_tally.h"
 #include "core/pipeline/measure/dab_thresholds.h"
 
+#include <functional>
 #include <limits>
 #include <optional>
 #include <span>
@@ -43,12 +44,19 @@ struct StainDab {
     [[nodiscard]] DabFigures at(double threshold) const;
 };
 
+using OnDabAreas = std::function<void(const std::vector<StainDab>&)>;
+
 /// One for each stain that has DAB, in each slide's own pixels. `slides` are prepared. `region` has
 /// an area and is carried to the other stains; null means all the tissue, which is cached.
+/// `onAreas` gets the areas before the cells, which take far longer.
 std::vector<StainDab> measureDab(const Project& project, const CaseSlides& slides,
-                                 const Annotation* region, const Progress& progress = {});
+                                 const Annotation* region, const Progress& progress = {},
+                                 const OnDabAreas& onAreas = {});
+
+/// Of all the tissue, for those stains on which it has been measured. Quick.
+std::vector<StainDab> knownDab(const Project& project, const CaseSlides& slides);
 
 /// A row for each stain, with the names of `stainscope-cli dab --json`.
-ResultTable dabTable(std::span<const StainDab> stains, const DabThresholds& thresholds);
+ResultTable dabTable(const std::string& caseId, const Annotation* region, std::span<const StainDab> stains, const DabThresholds& thresholds);
 
 } // namespace stainscope

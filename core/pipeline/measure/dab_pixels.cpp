@@ -19,9 +19,6 @@
 namespace stainscope {
 namespace {
 
-/// Raise it when the same pixels give other tallies.
-constexpr int dabMethodVersion = 1;
-
 using BlockTally = DabTally<std::uint32_t>;
 
 /// The coarsest stored level that is as fine as a 20× scan, so that nothing is resampled.
@@ -155,7 +152,7 @@ struct TissueTallies {
 
 CacheEntry entryFor(const Project& project, const CaseSlide& slide, const auto&... what) {
     return {project, "dab",
-            digest(record::pack(dabMethodVersion, tissueKey(slide), slide.edits.regions, what...))};
+            digest(record::pack(dabMethodVersion, maskKey(slide), what...))};
 }
 
 /// Calls `visit(y, from, to)` for the runs of the level's pixels that the region has in `pixels`.

@@ -19,6 +19,9 @@ struct DabArea {
     bool hasDamage = false;
 };
 
+/// Raise it when the same pixels give other tallies.
+constexpr int dabMethodVersion = 1;
+
 /// The height of the rows that dabAreaIn() needs its region in.
 double dabRowHeight(const CaseSlide& slide);
 

@@ -5,6 +5,7 @@
 #include "core/io/record.h"
 #include "core/pipeline/nuclei/slide_nuclei.h"
 #include "core/pipeline/slide_keys.h"
+#include "core/tissue/nucleus_detector.h"
 
 #include <algorithm>
 #include <vector>
@@ -32,15 +33,6 @@ std::vector<SlideRect> piecesOf(const CaseSlide& slide, const SlideRect& area) {
 
 } // namespace
 
-std::string whyUnmeasurable(const CaseSlide& slide) {
-    if (!slide.slide)
-        return slide.problem.empty() ? "It has features only, and no slide."
-                                     : "Its slide could not be opened.";
-    if (!slide.mpp)
-        return "Its slide has no µm/px.";
-    return slide.tissue ? "" : "Its tissue has not been found yet.";
-}
-
 void forEachNucleus(const Project& project, const CaseSlide& slide, const SlideRect& area,
                     const Progress& progress, const std::function<void(const Nucleus&)>& visit) {
     const std::vector<SlideRect> pieces = piecesOf(slide, area);
@@ -52,14 +44,13 @@ void forEachNucleus(const Project& project, const CaseSlide& slide, const SlideR
         for (const Nucleus& nucleus :
              measuredNuclei(project, slide, {&wider.parts.front().vertices, 1},
                             progress.step(index, pieces.size())))
-            if (const auto [x, y] = nucleus.centre;
-                piece.contains({x, y}) && slide.tissue->tissueShare({x, y, 0.01, 0.01}) > 0.5)
+            if (piece.contains(nucleus.centre) && liesOnTissue(*slide.tissue, nucleus.centre))
                 visit(nucleus);
     }
 }
 
 std::string tissueNucleiKey(const Project& project, const CaseSlide& slide) {
-    return digest(record::pack(nucleiKey(project, slide), tissueKey(slide), slide.edits.regions));
+    return digest(record::pack(nucleiKey(project, slide), maskKey(slide)));
 }
 
 } // namespace stainscope

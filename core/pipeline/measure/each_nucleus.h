@@ -8,13 +8,6 @@
 
 namespace stainscope {
 
-/// Above this many µm/px, cells that touch cannot be told apart.
-constexpr double coarsestCellMpp = 1.5;
-
-/// Why nothing can be measured on the slide of a prepared case. Empty if something can. It names no
-/// file.
-std::string whyUnmeasurable(const CaseSlide& slide);
-
 /// Visits the nuclei on tissue within `area`, and holds only a few mm² of them at a time.
 void forEachNucleus(const Project& project, const CaseSlide& slide, const SlideRect& area,
                     const Progress& progress, const std::function<void(const Nucleus&)>& visit);

@@ -2,15 +2,17 @@
 
 #include "core/base/error.h"
 #include "core/pipeline/case_annotations.h"
-#include "core/pipeline/measure/each_nucleus.h"
+#include "core/pipeline/measure/measurable.h"
 #include "core/pipeline/measure/scanline_region.h"
 #include "core/pipeline/nuclei/slide_nuclei.h"
 
 #include <QLatin1StringView>
+#include <QLocale>
 
 #include <algorithm>
 #include <cmath>
 #include <format>
+#include <iterator>
 #include <ranges>
 #include <utility>
 
@@ -43,13 +45,15 @@ double squareMmOf(const CaseSlide& slide, double squarePixels) {
     return squarePixels * std::pow(*slide.mpp / 1000, 2);
 }
 
-int countWithin(const std::vector<SlidePoint>& byHeight, const ScanlineRegion& region) {
+std::vector<SlidePoint> cellsWithin(const std::vector<SlidePoint>& byHeight, const ScanlineRegion& region) {
     const auto from = [&](double y) {
         return std::ranges::lower_bound(byHeight, y, {}, &SlidePoint::y);
     };
     const SlideRect& box = region.bounds();
-    return static_cast<int>(std::count_if(from(box.y), from(box.y + box.height),
-                                          [&](SlidePoint cell) { return region.contains(cell); }));
+    std::vector<SlidePoint> within;
+    std::copy_if(from(box.y), from(box.y + box.height), std::back_inserter(within),
+                 [&](SlidePoint cell) { return region.contains(cell); });
+    return within;
 }
 
 /// Outlines that overlap.
@@ -64,7 +68,7 @@ struct Group {
 struct Outlines {
     std::vector<Roi> glands;
     std::vector<Group> groups;
-    std::vector<std::pair<std::string, SlidePoint>> points;
+    std::vector<LymphoidFocus> points;
     bool isOnlyProposed = true;
     bool hasDoubtfulPlace = false;
 
@@ -83,8 +87,7 @@ Outlines::Outlines(const CaseSlides& slides, std::size_t scored,
         if (!shape)
             continue;
         isOnlyProposed &= annotation.isProposed;
-        if (const CaseSlide& own = slides.slides[*slideOf(slides, annotation)]; &own != &slide)
-            hasDoubtfulPlace |= !own.alignment.doubt().empty() || !slide.alignment.doubt().empty();
+        hasDoubtfulPlace |= isCarriedDoubtfully(slides, annotation, scored);
         if ((marks += shape->hasArea() ? 1 : shape->vertexCount()) > mostFocusMarks)
             throw Error("The focus score takes up to {} outlines and points.", mostFocusMarks);
         if (isGland(annotation))
@@ -92,16 +95,18 @@ Outlines::Outlines(const CaseSlides& slides, std::size_t scored,
         else if (shape->hasArea())
             addOutline(slide, annotation.id, std::move(*shape));
         else
-            for (const Roi::Part& part : shape->parts)
-                for (const SlidePoint point : part.vertices)
-                    points.emplace_back(annotation.id, point);
+            for (const auto [index, place] : shape->parts.front().vertices | std::views::enumerate)
+                points.push_back({.annotations = {annotation.id}, .point = static_cast<std::size_t>(index), .place = place});
     }
-    std::erase_if(points, [&](const auto& mark) {
+    const std::vector<LymphoidFocus> everyPoint = points;
+    std::erase_if(points, [&](const LymphoidFocus& mark) {
         const auto around = std::ranges::find_if(
-            groups, [&](const Group& group) { return group.region.contains(mark.second); });
+            groups, [&](const Group& group) { return group.region.contains(mark.place); });
         if (around == groups.end())
             return false;
-        around->ids.push_back(mark.first);
+        // An annotation of several points is more than this focus.
+        if (std::ranges::count(everyPoint, mark.annotations, &LymphoidFocus::annotations) == 1)
+            around->ids.append_range(mark.annotations);
         return around->hasPoint = true;
     });
 }
@@ -147,8 +152,10 @@ LymphoidFocus focusOf(const CaseSlide& slide, const Group& group, const Scanline
     LymphoidFocus focus{.annotations = group.ids,
                 .place = group.region.innerPoint(),
                 .area = squareMmOf(slide, group.region.area())};
-    if (survey)
-        focus.lymphocytes = countWithin(survey->lymphocytes, group.region);
+    if (survey) {
+        focus.cells = cellsWithin(survey->lymphocytes, group.region);
+        focus.lymphocytes = std::ssize(focus.cells);
+    }
     if (!group.region.overlaps(gland))
         focus.status = LymphoidFocus::Status::OutsideGland;
     else if (!focus.lymphocytes)
@@ -186,6 +193,10 @@ std::vector<std::string> warningsOf(const FocusScore& score, const Outlines& out
 
 } // namespace
 
+QString scoreText(double score) {
+    return QLocale().toString(score < 1 ? std::min(score, 0.99) : score, 'f', 2);
+}
+
 std::size_t slideForFoci(const CaseSlides& slides) {
     const auto found = std::ranges::find(slides.slides, Staining::HaematoxylinEosin,
                                          [](const auto& one) { return stainingOf(one.entry.stain); });
@@ -208,11 +219,10 @@ FocusScore scoreFoci(const CaseSlides& slides, std::span<const Annotation> annot
     const ScanlineRegion gland = regionOf(slide, outlines.glands);
     for (const Group& group : outlines.groups)
         score.foci.push_back(focusOf(slide, group, gland, survey));
-    for (const auto& [id, point] : outlines.points)
-        score.foci.push_back({.annotations = {id},
-                              .place = point,
-                              .status = gland.contains(point) ? LymphoidFocus::Status::CountedByReader
-                                                              : LymphoidFocus::Status::OutsideGland});
+    for (const LymphoidFocus& point : outlines.points)
+        score.foci.emplace_back(point).status = gland.contains(point.place)
+                                                    ? LymphoidFocus::Status::CountedByReader
+                                                    : LymphoidFocus::Status::OutsideGland;
 
     score.glandArea = squareMmOf(slide, gland.area());
     score.focusCount = static_cast<int>(std::ranges::count_if(score.foci, &LymphoidFocus::counts));
@@ -267,7 +277,7 @@ AnnotationChange proposeFoci(const CaseSlides& slides, std::span<const Annotatio
         const ScanlineRegion region = regionOf(slide, {&shape, 1});
         const auto overlaps = [&](const Group& group) { return group.region.overlaps(region); };
         if (region.overlaps(gland) && std::ranges::none_of(outlines.groups, overlaps) &&
-            countWithin(survey.lymphocytes, region) >= leastLymphocytes)
+            std::ssize(cellsWithin(survey.lymphocytes, region)) >= leastLymphocytes)
             propose(shape, focusClass);
     }
     return change;

@@ -3,6 +3,8 @@
 #include "core/cohort/annotations/annotation.h"
 #include "core/pipeline/measure/gland_survey.h"
 
+#include <QString>
+
 #include <limits>
 #include <optional>
 #include <span>
@@ -28,12 +30,16 @@ struct LymphoidFocus {
 
     /// The ids of its annotations.
     std::vector<std::string> annotations;
+    /// For a lone point: which of its annotation's points it is.
+    std::size_t point = 0;
     /// On the scored slide, and within the focus.
     SlidePoint place;
     /// In mm².
     double area = 0;
     /// Empty for a point, and on a slide that cannot show them.
     std::optional<int> lymphocytes;
+    /// Their centres.
+    std::vector<SlidePoint> cells;
     Status status = Status::Counted;
 
     [[nodiscard]] bool counts() const {
@@ -56,6 +62,9 @@ struct FocusScore {
     /// They name no file.
     std::vector<std::string> warnings;
 };
+
+/// To two decimals, and never rounded up to the 1 from which a biopsy counts as positive.
+QString scoreText(double score);
 
 /// The case's H&E slide. Throws an Error if it has none that can be measured.
 std::size_t slideForFoci(const CaseSlides& slides);

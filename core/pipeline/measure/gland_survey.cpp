@@ -5,6 +5,7 @@
 #include "core/io/files.h"
 #include "core/pipeline/measure/cell_map.h"
 #include "core/pipeline/measure/each_nucleus.h"
+#include "core/pipeline/measure/measurable.h"
 
 #include <algorithm>
 
