@@ -13,7 +13,7 @@ find_package(Qt6 6.11 REQUIRED COMPONENTS Charts Concurrent Core Gui Network Svg
 find_package(OpenCV 4.13 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Torch REQUIRED)
+include(packaging/cmake/torch.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
 # Qt's `slots` keyword breaks Torch's headers.

@@ -3,6 +3,7 @@
 #include "ui/project/project_opener.h"
 #include "ui/window/main_window.h"
 #include "ui/window/screenshot.h"
+#include "ui/window/work_ahead.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -101,6 +102,8 @@ int run(int argc, char** argv) {
     }
     if (arguments.blind)
         document.desk().setBlind(true);
+    if (!isScreenshot)
+        new WorkAhead(window);
     window.show();
 
     if (arguments.demo)

@@ -75,7 +75,7 @@ AnalysisRunner::AnalysisRunner(Document& document, QObject* parent)
             reset();
     });
     // An edit may have mended what the case failed for.
-    connect(&document.undoStack(), &QUndoStack::indexChanged, this, [this] {
+    connect(&document, &Document::slideEdited, this, [this] {
         mayExplainShownCase_ = false;
         if (state(document_.caseId()) == State::Failed) {
             entries_.erase(document_.caseId());
@@ -128,10 +128,19 @@ QString AnalysisRunner::failure(const std::string& caseId) const {
 }
 
 void AnalysisRunner::run(const std::string& caseId) {
+    if (state(caseId) == State::Waiting || state(caseId) == State::Running)
+        entries_.at(caseId).job->setOptional(false);
     if (state(caseId) == State::Waiting)
         entries_.at(caseId).queue->moveToFront(caseId);
     else if (state(caseId) != State::Running)
         start({caseId}, tr("Analysing %1").arg(QString::fromStdString(caseId)));
+}
+
+Job* AnalysisRunner::runAhead(const std::string& caseId) {
+    start({caseId}, tr("Preparing %1").arg(QString::fromStdString(caseId)));
+    Job* job = entries_.at(caseId).job;
+    job->setOptional(true);
+    return job;
 }
 
 void AnalysisRunner::runAll() {
@@ -140,6 +149,8 @@ void AnalysisRunner::runAll() {
         const State now = state(each.id);
         if (now == State::Idle || now == State::Failed)
             ids.push_back(each.id);
+        else
+            entries_.at(each.id).job->setOptional(false);
     }
     if (ids.empty())
         return;
@@ -210,7 +221,9 @@ void AnalysisRunner::record(const std::shared_ptr<CaseQueue>& queue, const std::
     const auto found = entries_.find(caseId);
     if (found == entries_.end() || found->second.queue != queue)
         return;
-    found->second.state = state;
+    const Job* job = found->second.job;
+    const bool isUnasked = state == State::Failed && job && job->isOptional();
+    found->second.state = isUnasked ? State::Idle : state;
     found->second.failure = failure;
     Q_EMIT statesChanged();
 }

@@ -24,6 +24,8 @@ public:
 
     /// If the case is already waiting among others, it goes next.
     void run(const std::string& caseId);
+    /// As an optional job, whose failure is not recorded: the user has not asked yet.
+    Job* runAhead(const std::string& caseId);
     /// Every case, the shown one first. One that fails does not stop the rest.
     void runAll();
     /// Only this case: the others of its job go on.

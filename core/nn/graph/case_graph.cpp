@@ -95,7 +95,8 @@ CaseEdges linkNodes(const CaseFeatures& features, const CaseNodes& nodes,
         feature = nearestNeighbours(nodes.features.to(device), settings.neighbours,
                                     progress.slice(0, 0.4), effort);
     CaseEdges edges = unite(region, feature);
-    edges.walk = walkEncoding(edges.graph, settings.walkLength, device, progress.slice(0.4, 1), effort);
+    edges.walk =
+        walkEncoding(edges.graph, settings.walkLength, device, progress.slice(0.4, 1), effort);
     return edges;
 }
 

@@ -46,7 +46,8 @@ Attended GraphAttention::forward(const at::Tensor& x, const Graph& graph,
         x.size(0) * sides_->weight.size(0) > frugalElements) {
         attended = attendFrugally(x, extra, {sides_->weight, sides_->bias, direction_}, graph);
     } else {
-        const auto sides = sides_->forward(extra.defined() ? at::cat({x, extra}, 1) : x).chunk(2, 1);
+        const auto sides =
+            sides_->forward(extra.defined() ? at::cat({x, extra}, 1) : x).chunk(2, 1);
         attended = attend(sides[0], sides[1], direction_, graph);
     }
     return {attended.nodes + bias_, attended.weights};

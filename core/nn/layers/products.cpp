@@ -13,8 +13,8 @@ using torch::autograd::variable_list;
 /// Torch's own products come from MKL, which on AMD's processors has under half of oneDNN's speed.
 /// Small ones are over before that tells.
 bool isLargeOnCpu(const at::Tensor& left, std::int64_t columns) {
-    return at::hasMKLDNN() && left.is_cpu() && left.scalar_type() == at::kFloat && left.dim() == 2 &&
-           left.numel() * columns >= std::int64_t{1} << 24;
+    return at::hasMKLDNN() && left.is_cpu() && left.scalar_type() == at::kFloat &&
+           left.dim() == 2 && left.numel() * columns >= std::int64_t{1} << 24;
 }
 
 struct Affine : torch::autograd::Function<Affine> {
@@ -42,9 +42,12 @@ at::Tensor product(const at::Tensor& left, const at::Tensor& right, const at::Te
     // For a matrix with gaps between its rows oneDNN has only a reference loop, 100 times slower.
     const at::Tensor dense = right.is_non_overlapping_and_dense() ? right : right.contiguous();
     // The operator that torch.compile emits for oneDNN. It has no C++ declaration.
-    c10::Stack stack{left.detach(), dense.detach().t(),
-                     bias.defined() ? c10::IValue(bias.detach()) : c10::IValue(), "none",
-                     c10::List<std::optional<at::Scalar>>(), ""};
+    c10::Stack stack{left.detach(),
+                     dense.detach().t(),
+                     bias.defined() ? c10::IValue(bias.detach()) : c10::IValue(),
+                     "none",
+                     c10::List<std::optional<at::Scalar>>(),
+                     ""};
     c10::Dispatcher::singleton()
         .findSchemaOrThrow("mkldnn::_linear_pointwise", "")
         .callBoxed(stack);

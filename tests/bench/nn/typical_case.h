@@ -7,8 +7,8 @@
 
 namespace stainscope::nn {
 
-/// Four stains of `side` × `side` patches on one grid, with 1,024 features, and timings of the model on them.
-/// Free of Qt, so that it also runs where there is only LibTorch.
+/// Four stains of `side` × `side` patches on one grid, with 1,024 features, and timings of the
+/// model on them. Free of Qt, so that it also runs where there is only LibTorch.
 class TypicalCase {
 public:
     explicit TypicalCase(Device device, int side = 25) : device_(std::move(device)) {

@@ -1,5 +1,6 @@
-// Times a click on a patch until the inspector is drawn with all its pictures, and a what-if on
-// five folds until its answer shows, in the real window on a case of about 2,500 patches.
+// Times a click on a patch until the inspector is drawn with all its pictures, a what-if on five
+// folds until its answer shows, and reopening the case until its heatmap is drawn, in the real
+// window on a case of about 2,500 patches.
 
 #include "tests/support/measurement.h"
 #include "tests/ui/window/test_window.h"
@@ -48,6 +49,22 @@ void measureWhatIf(const test::TestWindow& ui, std::size_t patches) {
         {{"patches", patches}, {"width", ui.document.modelCard()->settings.width}});
 }
 
+void measureReopening(test::TestWindow& ui, const Project& project) {
+    std::vector<double> times;
+    for (int visit = 0; visit < 5; ++visit) {
+        ui.document.open({});
+        waitForJobs(ui);
+        times.push_back(test::secondsFor([&] {
+            ui.document.open(project, "p1", "tiny");
+            while (!ui.find<CaseViewer>()->scene().heatmap)
+                QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+            ui.find<CaseViewer>()->repaint();
+        }));
+    }
+    std::ranges::sort(times);
+    test::printMeasurement("reopen-case", times[2], {}, {{"slowest_seconds", times.back()}});
+}
+
 } // namespace
 
 } // namespace stainscope
@@ -58,8 +75,9 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     const test::ScratchFolder folder;
     // The paper's width.
-    test::makePhantomProject(folder.path(), {.positive = true, .sideMicrons = 2000, .mpp = 0.5}, 1,
-                             0.25, {.width = 512}, 5);
+    const Project project =
+        test::makePhantomProject(folder.path(), {.positive = true, .sideMicrons = 2000, .mpp = 0.5},
+                                 1, 0.25, {.width = 512}, 5);
 
     test::TestWindow ui;
     ui.window.resize(1920, 1080);
@@ -70,4 +88,5 @@ int main(int argc, char** argv) {
     const std::size_t patches = ui.document.analysis()->patches.nodeCount();
     measureClicks(ui, patches);
     measureWhatIf(ui, patches);
+    measureReopening(ui, project);
 }
