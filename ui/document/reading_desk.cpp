@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 
+#include <QDir>
+
 #include <algorithm>
 #include <utility>
 
@@ -19,7 +21,8 @@ Exposure exposureOf(const Project& project, const std::string& name, const std::
 /// Until a reader gives a name.
 std::string accountName() {
     const QString name = qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME")).trimmed();
-    return name.isEmpty() ? "reader" : name.toStdString();
+    const QString known = name.isEmpty() ? QDir::home().dirName() : name;
+    return known.isEmpty() ? "reader" : known.toStdString();
 }
 
 } // namespace
@@ -212,13 +215,19 @@ Job* ReadingDesk::write(std::function<ReaderRecord(const Project&)> work,
 void ReadingDesk::noteShown(const Exposure& shown) {
     if (project_->folder.empty() || !exposure_.add(shown))
         return;
-    // A project that cannot be written to may be viewed all the same, and takes no readings.
     jobs_.start(
         Lane::Write, {}, this,
         [project = project_, reader = reader_, all = exposure_](const Progress&) {
-            addExposure(*project, reader, all);
+            // A project that is read-only may be viewed all the same, and takes no readings.
+            if (QFileInfo(project->folder).isWritable())
+                addExposure(*project, reader, all);
         },
-        [] {}, [](const QString& /*cause*/) {});
+        [] {},
+        [this](const QString& cause) {
+            Q_EMIT jobs_.failed({}, tr("The record of what you have been shown was not saved, so "
+                                       "a later reading may pass for blind. %1")
+                                        .arg(cause));
+        });
 }
 
 } // namespace stainscope

@@ -66,6 +66,10 @@ bool modelNeedsEncoder(const Document& document) {
     return !card || !nn::usesNuclei(card->settings.architecture);
 }
 
+bool modelAwaitsLicence(const Document& document, const Preferences& preferences) {
+    return modelNeedsEncoder(document) && needsLicence(document.project(), preferences);
+}
+
 void withEncoderLicence(Document& document, Preferences& preferences, QWidget* parent,
                         const std::function<void()>& proceed) {
     if (!needsLicence(document.project(), preferences)) {

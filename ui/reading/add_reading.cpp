@@ -6,6 +6,7 @@
 #include "ui/charts/figure_actions.h"
 #include "ui/document/preferences.h"
 #include "ui/document/reading_desk.h"
+#include "ui/project/licence_dialog.h"
 #include "ui/reading/agreement_dialog.h"
 #include "ui/reading/reading_panel.h"
 #include "ui/viewer/case_viewer.h"
@@ -16,8 +17,10 @@
 #include <QInputDialog>
 #include <QMenu>
 #include <QMessageBox>
+#include <QPushButton>
 
 #include <algorithm>
+#include <utility>
 
 namespace stainscope {
 
@@ -99,10 +102,13 @@ private:
                 askToEndBlindness();
         });
         blind->setChecked(desk_.isBlind());
-        connect(&desk_, &ReadingDesk::sightChanged, this, [this, blind] {
-            blind->setChecked(desk_.isBlind());
-            remember(blindKey, desk_.isBlind());
-        });
+        connect(&desk_, &ReadingDesk::sightChanged, this,
+                [this, blind, was = desk_.isBlind()] mutable {
+                    blind->setChecked(desk_.isBlind());
+                    // Only on a change, or this window would undo what another has chosen.
+                    if (std::exchange(was, desk_.isBlind()) != desk_.isBlind())
+                        remember(blindKey, was);
+                });
     }
 
     void wirePanel() {
@@ -121,8 +127,6 @@ private:
 
     /// At once, so that even a program that is killed starts blind again.
     void remember(const char* key, const QVariant& value) {
-        if (settings_.value(key, QVariant(value.metaType())).toString() == value.toString())
-            return;
         settings_.setValue(key, value);
         settings_.sync();
     }
@@ -202,10 +206,21 @@ private:
     }
 
     void showAgreement() {
-        bench_.withLicence([this] {
-            bench_.showToolWindow("agreement", Needs::Model,
-                                  [this] { return new AgreementDialog(document_); });
-        });
+        const auto show = [this] {
+            bench_.showToolWindow("agreement", Needs::Model, [this] {
+                auto* dialog = new AgreementDialog(document_);
+                // The next model may need a licence that this one did not.
+                connect(&document_, &Document::modelChanged, dialog, [this, dialog] {
+                    if (modelAwaitsLicence(document_, bench_.preferences()))
+                        dialog->close();
+                });
+                return dialog;
+            });
+        };
+        if (modelAwaitsLicence(document_, bench_.preferences()))
+            bench_.withLicence(show);
+        else
+            show();
     }
 
     void exportReadings() {

@@ -63,7 +63,9 @@ AgreementDialog::AgreementDialog(Document& document, QWidget* parent)
             document_.showCase(item->data(Qt::UserRole).toString().toStdString());
     });
     connect(&document.desk(), &ReadingDesk::changed, this, &AgreementDialog::measureIfStale);
-    connect(&document, &Document::modelChanged, this, &AgreementDialog::measureIfStale);
+    // Queued, so that whoever closes the dialog for want of a licence comes first.
+    connect(&document, &Document::modelChanged, this, &AgreementDialog::measureIfStale,
+            Qt::QueuedConnection);
     connect(&document, &Document::projectChanged, this, &QDialog::close);
 }
 
@@ -84,7 +86,7 @@ void AgreementDialog::measureIfStale() {
     if (!isVisible() || std::exchange(measuredFor_, subject) == subject)
         return;
 
-    job_.cancel();
+    job_ = nullptr;
     if (records.empty()) {
         setAgreement({}, tr("No reading has been committed yet."));
         return;
@@ -108,6 +110,10 @@ void AgreementDialog::measureIfStale() {
             document_.refreshVerdicts();
         },
         [this](const QString& problem) { setAgreement({}, problem); });
+    connect(job_.get(), &Job::ended, this, [this, job = job_.get()] {
+        if (job == job_.get() && job->isCancelled())
+            setAgreement({}, tr("Cancelled. Open this window again to go on."));
+    });
 }
 
 void AgreementDialog::setAgreement(ReaderAgreement agreement, const QString& status) {

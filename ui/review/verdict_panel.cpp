@@ -1,5 +1,6 @@
 #include "ui/review/verdict_panel.h"
 
+#include "ui/document/reading_desk.h"
 #include "ui/review/probability_bars.h"
 #include "ui/widgets/text.h"
 #include "viz/view/heatmap.h"
@@ -17,8 +18,8 @@ VerdictPanel::VerdictPanel(Document& document, AnalysisRunner& runner, QWidget* 
       caseName_(paragraph({}, TextRole::Heading)), status_(paragraph({}, TextRole::Faint)),
       failure_(paragraph({}, TextRole::Warning)), headline_(paragraph({}, TextRole::Title)),
       synthetic_(plainLabel(tr("Synthetic"), TextRole::Badge)), bars_(new ProbabilityBars),
-      spread_(paragraph({}, TextRole::Faint)), warnings_(paragraph({}, TextRole::Warning)),
-      result_(makeResult()), noModel_(makeNoModel()) {
+      spread_(paragraph({}, TextRole::Faint)), ownReading_(paragraph()),
+      warnings_(paragraph({}, TextRole::Warning)), result_(makeResult()), noModel_(makeNoModel()) {
     models_->setAccessibleName(tr("Model"));
     models_->setToolTip(tr("The model that gives the verdict"));
     models_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -34,7 +35,7 @@ VerdictPanel::VerdictPanel(Document& document, AnalysisRunner& runner, QWidget* 
     layout->setContentsMargins(12, 8, 12, 6);
     layout->addLayout(top);
     for (QWidget* part :
-         std::initializer_list<QWidget*>{result_, status_, failure_, run_, noModel_})
+         std::initializer_list<QWidget*>{result_, ownReading_, status_, failure_, run_, noModel_})
         layout->addWidget(part);
     layout->addStretch();
 
@@ -51,6 +52,7 @@ VerdictPanel::VerdictPanel(Document& document, AnalysisRunner& runner, QWidget* 
          {&Document::projectChanged, &Document::slidesChanged, &Document::verdictsChanged,
           &Document::analysisChanged, &Document::lookupEnded})
         connect(&document, signal, this, &VerdictPanel::refresh);
+    connect(&document.desk(), &ReadingDesk::changed, this, &VerdictPanel::refreshOwnReading);
     connect(&runner, &AnalysisRunner::statesChanged, this, &VerdictPanel::refresh);
     refreshModels();
 }
@@ -119,7 +121,17 @@ QString VerdictPanel::statusText() const {
                : tr("This case has not been analysed.");
 }
 
+void VerdictPanel::refreshOwnReading() {
+    const ReaderRecord* own = document_.desk().ownRecord(document_.caseId());
+    showText(ownReading_,
+             own && !own->readings.empty()
+                 ? tr("Your reading: %1")
+                       .arg(QString::fromStdString(own->readings.back().assessment.diagnosis))
+                 : QString());
+}
+
 void VerdictPanel::refresh() {
+    refreshOwnReading();
     const auto& cases = document_.project().cases;
     const auto shown = std::ranges::find(cases, document_.caseId(), &Case::id);
     const QString id = QString::fromStdString(document_.caseId());

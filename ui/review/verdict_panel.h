@@ -28,6 +28,7 @@ private:
     QWidget* makeNoModel();
     void refreshModels();
     void refresh();
+    void refreshOwnReading();
     void showAnalysis(const Analysis& analysis);
     [[nodiscard]] QString statusText() const;
     [[nodiscard]] bool isUnderWay() const;
@@ -43,6 +44,7 @@ private:
     QLabel* synthetic_;
     ProbabilityBars* bars_;
     QLabel* spread_;
+    QLabel* ownReading_;
     QLabel* warnings_;
     QWidget* result_;
     QWidget* noModel_;

@@ -109,7 +109,8 @@ Worklist::Worklist(Document& document, const AnalysisRunner& runner, QWidget* pa
     view_->header()->setSortIndicatorClearable(true);
     view_->header()->setStretchLastSection(false);
     view_->header()->setSectionResizeMode(WorklistModel::CaseColumn, QHeaderView::Stretch);
-    view_->setColumnWidth(WorklistModel::ReadColumn, fontMetrics().averageCharWidth() * 4 + 14);
+    view_->header()->setMinimumSectionSize(26);
+    view_->setColumnWidth(WorklistModel::ReadColumn, 26);
     view_->setSortingEnabled(true);
 
     auto* layout = new QVBoxLayout(this);

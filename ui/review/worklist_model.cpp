@@ -15,7 +15,8 @@ namespace stainscope {
 WorklistModel::WorklistModel(const Document& document, const AnalysisRunner& runner,
                              QObject* parent)
     : QAbstractTableModel(parent), document_(document), runner_(runner),
-      project_(document.sharedProject()) {
+      project_(document.sharedProject()), readIcon_(themedIcon("read")),
+      draftIcon_(themedIcon("draft")) {
     connect(&document, &Document::projectChanged, this, [this] {
         beginResetModel();
         project_ = document_.sharedProject();
@@ -47,7 +48,11 @@ int WorklistModel::columnCount(const QModelIndex& /*parent*/) const {
 }
 
 QVariant WorklistModel::headerData(int section, Qt::Orientation /*orientation*/, int role) const {
-    if (role != Qt::DisplayRole)
+    // That column is too narrow for a word.
+    if (section == ReadColumn && role == Qt::DecorationRole)
+        return readIcon_;
+    if (role != Qt::AccessibleTextRole &&
+        role != (section == ReadColumn ? Qt::ToolTipRole : Qt::DisplayRole))
         return {};
     return QStringList{tr("Case"), tr("Label"), tr("Prediction"), tr("Read")}.value(section);
 }
@@ -120,7 +125,7 @@ QVariant WorklistModel::readData(const std::string& caseId, int role) const {
     if (role == sortRole)
         return QString::number(isBegun ? 1 : isRead ? 2 : 0);
     if (role == Qt::DecorationRole && (isBegun || isRead))
-        return themedIcon(isBegun ? "draft" : "read");
+        return isBegun ? draftIcon_ : readIcon_;
     if (role != Qt::ToolTipRole && role != Qt::AccessibleTextRole)
         return {};
     const QString text =

@@ -3,6 +3,7 @@
 #include "ui/document/analysis_runner.h"
 
 #include <QAbstractTableModel>
+#include <QIcon>
 
 namespace stainscope {
 
@@ -32,6 +33,8 @@ private:
     const Document& document_;
     const AnalysisRunner& runner_;
     std::shared_ptr<const Project> project_;
+    QIcon readIcon_;
+    QIcon draftIcon_;
 };
 
 } // namespace stainscope

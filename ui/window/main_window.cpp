@@ -127,8 +127,7 @@ void MainWindow::wire() {
     connect(&casePage_->viewer(), &CaseViewer::mppRequested, this, &MainWindow::askForMpp);
     // The cohort of a model of nuclei is shown without the licence that the next model may need.
     connect(&document_, &Document::modelChanged, this, [this] {
-        if (coveringPage() && modelNeedsEncoder(document_) &&
-            needsLicence(document_.project(), preferences_))
+        if (coveringPage() && modelAwaitsLicence(document_, preferences_))
             showCohort(false);
     });
     connect(&document_, &Document::nodeRevealed, this, [this] { showCohort(false); });
@@ -149,7 +148,7 @@ void MainWindow::followReading() {
             own->readings.size() > 1)
             return;
         side_->showTabOf(findings_);
-        if (!document_.verdicts().contains(id) && !needsLicence(document_.project(), preferences_))
+        if (!document_.verdicts().contains(id) && !modelAwaitsLicence(document_, preferences_))
             runner_->run(id);
     });
 }

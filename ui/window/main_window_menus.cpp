@@ -126,7 +126,7 @@ void MainWindow::addViewCommands() {
     viewer().addViewActionsTo(view);
     addCommand(view, {.name = "showStack",
                       .text = tr("Sections in 3D…"),
-                      .needs = Needs::Model,
+                      .needs = Needs::Analysis,
                       .run = [this] { findings_->graph().showStack(); }});
     addCommand(view, {.name = "showLabelImages",
                       .text = tr("Label and macro images…"),
@@ -180,10 +180,10 @@ void MainWindow::addGoCommands() {
     Gallery* gallery = &findings_->gallery();
     addCommand(go, {"nextPatch", tr("Next in the gallery"), Qt::Key_J, Needs::Analysis,
                     [gallery] { gallery->step(1); }});
-    addCommand(go, {"previousPatch", tr("Previous in the gallery"), Qt::Key_K,
-                    Needs::Analysis, [gallery] { gallery->step(-1); }});
-    addCommand(go, {"otherPatches", tr("Highest or lowest in the gallery"), Qt::Key_G, Needs::Analysis,
-                    [gallery] { gallery->switchEnd(); }});
+    addCommand(go, {"previousPatch", tr("Previous in the gallery"), Qt::Key_K, Needs::Analysis,
+                    [gallery] { gallery->step(-1); }});
+    addCommand(go, {"otherPatches", tr("Highest or lowest in the gallery"), Qt::Key_G,
+                    Needs::Analysis, [gallery] { gallery->switchEnd(); }});
     go.addSeparator();
     panelsMenu_ = go.addMenu(tr("Panel"));
 }

@@ -50,7 +50,7 @@ void Assessment::setScore(const ScoreSheet& sheet, const std::string& item,
         return;
     }
     if (!isPossible(found == sheets.end() ? sheet : found->sheet, item, *score))
-        throw Error("The sheet \"{}\" has no score {} for \"{}\".", sheet.title, *score, item);
+        throw Error(R"(The sheet "{}" has no score {} for "{}".)", sheet.title, *score, item);
     (found == sheets.end() ? sheets.emplace_back(sheet) : *found).scores[item] = *score;
 }
 

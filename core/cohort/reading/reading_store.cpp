@@ -91,13 +91,13 @@ void importReadings(const Project& project, const std::string& caseId,
     std::map<std::string, std::vector<Reading>> byReader;
     for (const Reading& reading : readings)
         byReader[reading.reader].push_back(reading);
-    for (const auto& [reader, theirs] : byReader) {
-        updateRecord(project, caseId, reader, [&](ReaderRecord& record) {
+    for (const auto& theirs : byReader) {
+        updateRecord(project, caseId, theirs.first, [&](ReaderRecord& record) {
             // An export may have left words out of a comment, so a reading is known by its time.
             std::set<std::string> known;
             for (const Reading& reading : record.readings)
                 known.insert(reading.time);
-            for (const Reading& reading : theirs) {
+            for (const Reading& reading : theirs.second) {
                 if (known.insert(reading.time).second)
                     record.readings.push_back(reading);
             }

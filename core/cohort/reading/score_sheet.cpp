@@ -86,10 +86,10 @@ private:
                        .levels = stored.contains("levels") ? texts(stored, "levels") : usualLevels};
         require(!item.name.empty(), "an item has no \"name\"");
         require(item.levels.size() >= 2,
-                std::format("\"{}\" needs at least two \"levels\"", item.name));
+                std::format(R"("{}" needs at least two "levels")", item.name));
         const bool statesLowest = stored.contains("lowest");
         require(!statesLowest || stored["lowest"].is_number_integer(),
-                std::format("\"lowest\" of \"{}\" must be a whole number", item.name));
+                std::format(R"("lowest" of "{}" must be a whole number)", item.name));
         const double lowest = statesLowest ? stored["lowest"].get<double>() : 0;
         require(lowest >= 0 && lowest + static_cast<double>(item.levels.size()) <= 10,
                 std::format("the scores of \"{}\" must lie within 0 to 9", item.name));
