@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <format>
 #include <span>
+#include <utility>
 
 namespace stainscope {
 namespace {
@@ -61,6 +63,17 @@ std::vector<SlidePoint> missingFrom(const FeatureStore& store, std::vector<Slide
     return corners;
 }
 
+/// Down each column of a band of rows, so that tiles are still cached when the patch below needs
+/// them. A band is no higher than what the readers keep of a slide in strips.
+std::vector<SlidePoint> inReadingOrder(std::vector<SlidePoint> corners, const PatchGrid& grid) {
+    const long bandRows = std::max(1L, static_cast<long>(1024 / grid.side));
+    std::ranges::stable_sort(corners, {}, [&](SlidePoint corner) {
+        const long row = std::lround((corner.y - grid.corners.front().y) / grid.side);
+        return std::pair(row / bandRows, corner.x);
+    });
+    return corners;
+}
+
 /// Damage may be repaired, or be a network's hiccup, so it is never remembered.
 bool isAnyReadable(const CaseSlide& slide, std::span<const SlidePoint> corners, double side) {
     return std::ranges::any_of(corners, [&](SlidePoint corner) {
@@ -89,7 +102,7 @@ PatchFeatures encodePatches(const Project& project, const CaseSlide& slide,
                             const EncoderSource& encoder, const Progress& progress) {
     const PatchGrid wanted = patchesOf(slide, project.settings);
     FeatureStore store(project, slide);
-    const std::vector<SlidePoint> missing = missingFrom(store, wanted.corners);
+    const auto missing = inReadingOrder(missingFrom(store, wanted.corners), wanted);
     if (isAnyReadable(slide, missing, wanted.side)) {
         nn::Encoder& loaded = encoder();
         progress.report(0, std::format("Embedding {}", slide.entry.stain));

@@ -28,8 +28,8 @@ struct LayerNorm {
     /// Without the spare columns.
     int width = 0;
     float epsilon = 0;
-    hwy::AlignedVector<float> weight;
-    hwy::AlignedVector<float> bias;
+    AlignedVector<float> weight;
+    AlignedVector<float> bias;
 };
 
 void roundNormalised(Floats from, const LayerNorm& norm, const Rounded& to);

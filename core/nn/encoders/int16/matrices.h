@@ -1,6 +1,6 @@
 #pragma once
 
-#include <hwy/aligned_allocator.h>
+#include "core/nn/encoders/int16/aligned_vector.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -64,7 +64,7 @@ public:
     }
 
 private:
-    hwy::AlignedVector<Element> elements_;
+    AlignedVector<Element> elements_;
 };
 
 /// In int16s. Rows and panels that lie a power of two apart would evict each other from the cache.
@@ -99,9 +99,9 @@ struct Weights {
     int outputs = 0;
     int inputs = 0;
     /// By panel of 16 outputs, pair of inputs, output, and input of the pair.
-    hwy::AlignedVector<std::int16_t> panels;
-    hwy::AlignedVector<float> scales;
-    hwy::AlignedVector<float> bias;
+    AlignedVector<std::int16_t> panels;
+    AlignedVector<float> scales;
+    AlignedVector<float> bias;
 };
 
 } // namespace stainscope::nn::int16

@@ -26,7 +26,7 @@ Weights packParts(const network::Linear& layer, int parts) {
 
 LayerNorm paddedNorm(const network::LayerNorm& norm) {
     const auto aligned = [](const at::Tensor& values) {
-        return hwy::AlignedVector<float>(std::from_range, toVector<float>(paddedAlong(values, 0)));
+        return AlignedVector<float>(std::from_range, toVector<float>(paddedAlong(values, 0)));
     };
     return {static_cast<int>(norm.weight.size(0)), norm.epsilon, aligned(norm.weight),
             aligned(norm.bias)};
