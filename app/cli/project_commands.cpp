@@ -6,6 +6,7 @@
 #include "core/pipeline/imported_features.h"
 #include "core/pipeline/new_project.h"
 
+#include <CLI/ExtraValidators.hpp>
 #include <nlohmann/json.hpp>
 
 #include <ranges>
@@ -42,6 +43,14 @@ void showLicence(Console& console, const std::string& encoder) {
     }
 }
 
+void addPrecisionOption(CLI::App& command, auto& onlyFloat32) {
+    command
+        .add_option_function<std::string>(
+            "--precision", [&](const std::string& name) { onlyFloat32 = name == "float32"; },
+            "Of the encoder: auto takes 16 bits, which is much faster")
+        ->check(CLI::IsMember({"auto", "float32"}));
+}
+
 void addInit(Program& program) {
     const auto request = std::make_shared<ProjectRequest>();
     auto* init = program.app.add_subcommand("init", "Make a project from slides or features");
@@ -59,6 +68,7 @@ void addInit(Program& program) {
     init->add_option("--encoder", settings.encoder,
                      "A folder, a Hugging Face repository, or one of " +
                          joined(encoderOffers() | std::views::transform(&EncoderOffer::name)));
+    addPrecisionOption(*init, settings.onlyFloat32);
     init->callback([&program, request] {
         if (request->slides.empty() && request->features.empty())
             throw Error("Give --slides, --features or both.");
@@ -78,6 +88,7 @@ struct Changes {
     std::string encoder;
     std::optional<double> mpp;
     std::optional<double> patchMpp;
+    std::optional<bool> onlyFloat32;
 };
 
 void change(Console& console, const Changes& changes, Project& project) {
@@ -92,6 +103,7 @@ void change(Console& console, const Changes& changes, Project& project) {
     if (changes.mpp)
         settings.fallbackMpp = changes.mpp;
     settings.patchMpp = changes.patchMpp.value_or(settings.patchMpp);
+    settings.onlyFloat32 = changes.onlyFloat32.value_or(settings.onlyFloat32);
     if (!changes.labels.empty())
         for (const std::string& note : applyLabels(project, changes.labels, changes.labelColumn))
             console.message(note);
@@ -106,6 +118,7 @@ void addSet(Program& program) {
     set->add_option("--mpp", changes->mpp, "As for init");
     set->add_option("--patch-mpp", changes->patchMpp, "As for init");
     set->add_option("--encoder", changes->encoder, "As for init");
+    addPrecisionOption(*set, changes->onlyFloat32);
     set->callback([&program, changes] {
         listCases(program.console, updateProject(changes->project, [&](Project& project) {
                       change(program.console, *changes, project);

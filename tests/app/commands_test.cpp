@@ -55,7 +55,8 @@ private Q_SLOTS:
     void initListsTheCases() {
         RUN_CLI(made, "init", project_, "--slides", slides_, "--labels", scratch_ / "labels.csv");
         QVERIFY2(made.messages.contains("Licence"), made.messages.constData());
-        RUN_CLI(changed, "set", project_, "--encoder", "builtin");
+        RUN_CLI(changed, "set", project_, "--encoder", "builtin", "--precision", "float32");
+        QVERIFY(readJson(project_ / "project.json")["settings"]["only_float32"].get<bool>());
         RUN_CLI(cases, "cases", project_, "--json");
         const auto entry = cases.json().at(7);
         QCOMPARE(entry["id"].get<std::string>(), "007");
