@@ -1,71 +1,60 @@
+// From a slide file to features, against openslide-python and timm. To hold both sides to AVX2, set
+// ATEN_CPU_CAPABILITY=avx2 ONEDNN_MAX_CPU_ISA=AVX2 MKL_ENABLE_INSTRUCTIONS=AVX2.
+
 #include "core/io/files.h"
-#include "core/phantom/phantom.h"
 #include "core/pipeline/encoder_source.h"
-#include "core/slide/slide.h"
+#include "tests/bench/pipeline/patch_block.h"
+#include "tests/support/cosine.h"
 #include "tests/support/folders.h"
-#include "tests/support/measurement.h"
+#include "tests/support/peak_memory.h"
 #include "tests/support/peer.h"
 
 #include <QCoreApplication>
-#include <opencv2/core.hpp>
 
 using namespace stainscope;
 
 namespace {
 
-constexpr int side = nn::encoderPixels;
-constexpr int firstPixel = 2048;
+void compareWithTimm(const test::PatchBlock& block, const std::string& name,
+                     const QString& architecture) {
+    constexpr int patches = 48;
+    const test::ScratchFolder weights;
+    const auto peer =
+        test::runPeer("embed_slide.py",
+                      {architecture, toQString(weights.path()), toQString(block.path),
+                       QString::number(test::PatchBlock::firstPixel), QString::number(patches)});
 
-std::vector<float> embed(nn::Encoder& encoder, const std::filesystem::path& path, int across) {
-    const auto slide = openSlide(path);
+    test::forgetPeakMemory();
+    const auto encoder = loadEncoder(weights.path().string(), {}, "", {});
     std::vector<float> features;
-    std::vector<std::uint8_t> batch;
-    for (int i = 0; i < across * across; ++i) {
-        const int x = firstPixel + i % across * side;
-        const int y = firstPixel + i / across * side;
-        const QImage patch = readRgb(*slide, {1.0 * x, 1.0 * y, side, side}, {side, side});
-        batch.insert(batch.end(), patch.bits(), patch.bits() + nn::encoderPatchBytes);
-        if ((i + 1) % encoder.batchSize() == 0 || i + 1 == across * across) {
-            const auto encoded = encoder.encode(batch);
-            features.insert(features.end(), encoded.begin(), encoded.end());
-            batch.clear();
-        }
-    }
-    return features;
+    const double seconds =
+        test::leastSecondsOf(4, [&] { features = block.embed(*encoder, patches); });
+    const std::vector<float> expected = peer["features"];
+    for (const auto& [type, best] : peer["best"].items())
+        test::printMeasurement(
+            type == "float32" ? name : std::format("{}-{}", name, type), seconds,
+            best["seconds"].get<double>(),
+            {{"patches_per_second", patches / seconds},
+             {"precision", nn::nameOf(encoder->precision())},
+             {"least_cosine", test::leastCosine(features, expected, encoder->width())},
+             {"peak_gb", test::peakGigabytes()},
+             {"peer_peak_gb", best["peak_gb"]},
+             {"peer_way", best["way"]}});
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
+    test::followTorchInstructionLimit();
     const test::ScratchFolder folder;
-    const auto slide = folder / "slide.tif";
-    phantom::writeHugeSlide(slide, "H&E", 8192, 0.5);
+    const test::PatchBlock block(folder / "slide.tif");
+    compareWithTimm(block, "embed-vit-s", "vit_small_patch16_224");
+    compareWithTimm(block, "embed-resnet-50", "resnet50");
 
-    constexpr int across = 8;
-    const auto peer =
-        test::runPeer("embed_slide.py", {toQString(slide), QString::number(firstPixel),
-                                         QString::number(across), toQString(folder.path())});
-    const auto vit = loadEncoder(folder.path().string(), {}, "", {});
-    auto features = embed(*vit, slide, 4);
-    const double seconds = test::secondsFor([&] { features = embed(*vit, slide, across); });
-    const std::vector<float> expected = peer["features"];
-    test::printMeasurement(
-        "embed-vit-s", seconds, peer["seconds"].get<double>(),
-        {{"patches_per_second", across * across / seconds},
-         {"relative_error", cv::norm(features, expected, cv::NORM_RELATIVE | cv::NORM_L2)}});
-
-    nn::setThreadCount(1);
+    constexpr int patches = 200;
     const auto builtin = loadEncoder("builtin", {}, "", {});
-    constexpr int patches = 400;
-    const double builtinSeconds = test::secondsFor([&] { embed(*builtin, slide, 20); });
-    const QImage strip =
-        readRgb(*openSlide(slide), {4096, firstPixel, side, 16 * side}, {side, 16 * side});
-    const double encoderSeconds = test::secondsFor([&] {
-        for (int done = 0; done < patches; done += 16)
-            builtin->encode({strip.bits(), 16UZ * nn::encoderPatchBytes});
-    });
-    test::printMeasurement("embed-builtin", builtinSeconds, {},
-                           {{"patches_per_second", patches / builtinSeconds},
-                            {"encoder_alone_per_second", patches / encoderSeconds}});
+    const double seconds = test::leastSecondsOf(4, [&] { block.embed(*builtin, patches); });
+    test::printMeasurement("embed-builtin", seconds, {},
+                           {{"patches_per_second", patches / seconds}});
 }
