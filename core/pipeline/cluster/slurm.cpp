@@ -51,10 +51,12 @@ QString submit(const JobArray& array) {
     writeFile(script, "#!/bin/sh\nexec \"$@\" \"$SLURM_ARRAY_TASK_ID\"\n");
 
     const QString name = QString::fromStdString(array.name);
+    // Slurm takes % for a placeholder in the whole path, even in a part that --chdir gave.
+    const QString log = toQString(array.folder).replace("%", "%%") + '/' + name + "-%a.log";
     QStringList arguments = array.options;
     arguments << "--parsable" << "--job-name=" + name
               << "--array=" + QString::fromStdString(asRanges(array.tasks))
-              << "--chdir=" + toQString(array.folder) << "--output=" + name + "-%a.log";
+              << "--chdir=" + toQString(array.folder) << "--output=" + log;
     if (!array.after.isEmpty())
         arguments << "--dependency=afterok:" + array.after.join(':') << "--kill-on-invalid-dep=yes";
     // The answer is "ID" or "ID;cluster".

@@ -8,6 +8,7 @@
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <QThread>
 
 #include <iostream>
 
@@ -27,9 +28,11 @@ void killWhenItRuns(const test::ScratchFolder& folder, const QString& task) {
     const QString ownTask =
         QString("cluster-task .*/%1/.* %2$").arg(toQString(folder.path().filename()), task);
     const QDeadlineTimer deadline(std::chrono::minutes(10));
-    while (QProcess::execute("pkill", {"-KILL", "--full", ownTask}) != 0)
+    while (QProcess::execute("pkill", {"-KILL", "--full", ownTask}) != 0) {
         if (deadline.hasExpired())
             throw Error("The task {} never ran.", task.toStdString());
+        QThread::msleep(30);
+    }
 }
 
 int countOf(const test::CommandResult& result, std::string_view stage, const char* state) {
