@@ -57,6 +57,17 @@ std::vector<Handle> handlesOf(const Annotation& annotation, const CaseSlides& sl
     return handles;
 }
 
+std::optional<Handle> handleOf(const Annotation& annotation, std::size_t vertex,
+                               const CaseSlides& slides, const PaneGeometry& pane) {
+    Roi::Vertices all;
+    annotation.roi.forEachRing([&](const Roi::Vertices& ring) { all.append_range(ring); });
+    const std::optional<std::size_t> own = slideOf(slides, annotation);
+    if (vertex >= all.size() || !own || !canCarryOver(slides, *own, pane.slide))
+        return {};
+    return Handle{vertex,
+                  toQPoint(pane.toScreen(samePlace(slides, *own, all[vertex], pane.slide)))};
+}
+
 std::optional<std::size_t> vertexAt(const Annotation& annotation, const CaseSlides& slides,
                                     const PanePointer& pointer) {
     std::optional<std::size_t> nearest;

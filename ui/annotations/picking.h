@@ -20,6 +20,9 @@ struct Handle {
 /// The annotation's vertices in the pane, and no more of them than can be told apart.
 std::vector<Handle> handlesOf(const Annotation& annotation, const CaseSlides& slides,
                               const PaneGeometry& pane);
+/// Wherever it is. Empty if there is no such vertex, or it cannot be carried over to the pane.
+std::optional<Handle> handleOf(const Annotation& annotation, std::size_t vertex,
+                               const CaseSlides& slides, const PaneGeometry& pane);
 std::optional<std::size_t> vertexAt(const Annotation& annotation, const CaseSlides& slides,
                                     const PanePointer& pointer);
 

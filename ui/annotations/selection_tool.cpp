@@ -1,7 +1,6 @@
 #include "ui/annotations/selection_tool.h"
 
 #include "ui/annotations/annotation_edits.h"
-#include "ui/annotations/picking.h"
 #include "ui/annotations/roi_handles.h"
 #include "ui/viewer/case_viewer.h"
 #include "ui/viewer/navigator.h"
@@ -44,6 +43,11 @@ const Annotation* SelectionTool::reshapable() const {
                                                                                   : nullptr;
 }
 
+std::optional<std::size_t> SelectionTool::vertexUnder(const PanePointer& pointer) const {
+    const Annotation* shape = reshapable();
+    return shape ? vertexAt(*shape, layer_.slides(), pointer) : std::nullopt;
+}
+
 bool SelectionTool::grabsSelection(const PanePointer& pointer) const {
     const auto grabs = [&](const Annotation* annotation) {
         const Roi* roi = layer_.placed().roiOn(annotation - set_.all().data(), pointer.pane.slide);
@@ -60,8 +64,8 @@ bool SelectionTool::grabsSelection(const PanePointer& pointer) const {
 }
 
 bool SelectionTool::press(const PanePointer& pointer) {
-    const Annotation* shape = reshapable();
-    const auto vertex = shape ? vertexAt(*shape, layer_.slides(), pointer) : std::nullopt;
+    takenFrom_.clear();
+    const std::optional<std::size_t> vertex = vertexUnder(pointer);
     if (!vertex && !grabsSelection(pointer))
         return false;
     drag_ = {pointer.pane.slide, pointer.onSlide(), pointer.onSlide(), vertex};
@@ -97,14 +101,14 @@ void SelectionTool::commit(const Drag& drag) {
     editAnnotations(set_, set_.selection(), drag.vertex ? tr("Reshape") : tr("Move annotation"),
                     [&](Annotation& annotation) {
                         follow(annotation, drag);
-                        if (!annotation.isLocked)
+                        if (drag.vertex)
                             reshape(annotation, annotation.roi);
                     });
 }
 
 bool SelectionTool::removeVertexAt(const PanePointer& pointer) {
     const Annotation* shape = reshapable();
-    const auto vertex = shape ? vertexAt(*shape, layer_.slides(), pointer) : std::nullopt;
+    const std::optional<std::size_t> vertex = vertexUnder(pointer);
     if (!vertex)
         return false;
     if (const std::optional<Roi> rest = withoutVertex(shape->roi, *vertex))
@@ -166,23 +170,52 @@ bool SelectionTool::doubleClick(const PanePointer& pointer) {
     return true;
 }
 
+std::optional<Handle> SelectionTool::handleTaken(const PaneGeometry& pane) const {
+    const Annotation* shape = reshapable();
+    if (!shape || shape->id != takenFrom_)
+        return {};
+    return handleOf(*shape, taken_, layer_.slides(), pane);
+}
+
+void SelectionTool::takeNextHandle(const PaneGeometry& pane) {
+    const bool hasOne = handleTaken(pane).has_value();
+    takenFrom_.clear();
+    for (const Handle& handle : handlesOf(*reshapable(), layer_.slides(), pane)) {
+        if (hasOne && handle.vertex <= taken_)
+            continue;
+        takenFrom_ = reshapable()->id;
+        taken_ = handle.vertex;
+        return;
+    }
+}
+
+void SelectionTool::nudge(const PaneGeometry& pane, QPointF offset) {
+    const std::optional<Handle> handle = handleTaken(pane);
+    const QPointF from = handle ? handle->position : pane.frame.center();
+    commit({pane.slide, PanePointer{pane, from}.onSlide(),
+            PanePointer{pane, from + offset}.onSlide(),
+            handle.transform([](const Handle& taken) { return taken.vertex; })});
+}
+
 bool SelectionTool::key(const QKeyEvent& event) {
-    if (set_.selection().empty())
+    const std::optional<PaneGeometry> pane = layer_.activePane();
+    if (set_.selection().empty() || !pane)
         return false;
     const int key = event.key();
     if (key == Qt::Key_Escape && !layer_.viewer().toolInHand()) {
-        if (!std::exchange(drag_, {}))
+        if (!std::exchange(drag_, {}) && !handleTaken(*pane))
             set_.select({});
+        takenFrom_.clear();
+        return true;
+    }
+    if ((key == Qt::Key_Return || key == Qt::Key_Enter) && reshapable()) {
+        takeNextHandle(*pane);
         return true;
     }
     const QPointF way = arrowDirection(event);
-    const std::optional<PaneGeometry> pane = layer_.activePane();
-    if (way.isNull() || !event.modifiers().testFlag(Qt::AltModifier) || !pane || !layer_.isShown())
+    if (way.isNull() || !event.modifiers().testFlag(Qt::AltModifier) || !layer_.isShown())
         return false;
-    const PanePointer from{*pane, pane->frame.center()};
-    const double points = event.modifiers().testFlag(Qt::ShiftModifier) ? 20 : 2;
-    commit(
-        {pane->slide, from.onSlide(), PanePointer{*pane, from.position + way * points}.onSlide()});
+    nudge(*pane, way * (event.modifiers().testFlag(Qt::ShiftModifier) ? 20 : 2));
     return true;
 }
 
@@ -200,9 +233,7 @@ void SelectionTool::addToContextMenu(QMenu& menu, const PanePointer& pointer) {
 }
 
 std::optional<Qt::CursorShape> SelectionTool::cursor(const PanePointer& pointer) const {
-    if (const Annotation* shape = reshapable(); drag_   ? drag_->vertex
-                                                : shape ? vertexAt(*shape, layer_.slides(), pointer)
-                                                        : std::nullopt)
+    if (drag_ ? drag_->vertex : vertexUnder(pointer))
         return Qt::CrossCursor;
     if (drag_ || grabsSelection(pointer))
         return Qt::SizeAllCursor;
@@ -234,6 +265,11 @@ void SelectionTool::paint(QPainter& painter, const PaneGeometry& pane) const {
             mark(dragged, *shown);
         if (shown && drag_->vertex && pane.slide == drag_->slide)
             paintRoiLabel(painter, *shown, pane, sizeText(dragged.roi, layer_.mppOf(dragged)));
+    }
+    if (const std::optional<Handle> taken = handleTaken(pane)) {
+        painter.setPen(QPen(Qt::black, 1.5));
+        painter.setBrush(Qt::yellow);
+        painter.drawRect(QRectF(taken->position - QPointF(5, 5), QSizeF(10, 10)));
     }
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "ui/annotations/annotation_layer.h"
+#include "ui/annotations/picking.h"
 #include "ui/viewer/pointer_tool.h"
 
 #include <QCoreApplication>
 
 #include <optional>
+#include <string>
 
 namespace stainscope {
 
@@ -39,16 +41,24 @@ private:
 
     /// Null unless it is the only one selected, and neither hidden nor locked.
     [[nodiscard]] const Annotation* reshapable() const;
+    [[nodiscard]] std::optional<std::size_t> vertexUnder(const PanePointer& pointer) const;
     [[nodiscard]] bool grabsSelection(const PanePointer& pointer) const;
     /// What the drag makes of its shape.
     void follow(Annotation& annotation, const Drag& drag) const;
     void commit(const Drag& drag);
+    /// Takes the next of the handles that the active pane shows, and after the last none.
+    void takeNextHandle(const PaneGeometry& pane);
+    void nudge(const PaneGeometry& pane, QPointF offset);
+    [[nodiscard]] std::optional<Handle> handleTaken(const PaneGeometry& pane) const;
     bool removeVertexAt(const PanePointer& pointer);
     void select(const Annotation& annotation, const PanePointer& pointer);
 
     AnnotationLayer& layer_;
     AnnotationSet& set_;
     std::optional<Drag> drag_;
+    /// The vertex that the keys move, while this annotation stays selected.
+    std::string takenFrom_;
+    std::size_t taken_ = 0;
 };
 
 } // namespace stainscope

@@ -52,6 +52,11 @@ std::vector<PlacedAnnotations::Sighting> PlacedAnnotations::sightings(const Pane
         return {};
     const std::vector<SlidePoint>& centres = centresOn(pane.slide);
     const double pointsPerMicron = pane.toScreen.scale() / onSlides_[pane.slide].micronsPerPixel;
+    // A shape that is torn between fragments may show far from its centre. Among a crowd, looking
+    // at every shape for that would cost too much.
+    constexpr std::size_t crowd = 200;
+    constexpr double smallestTorn = 250;
+    const double leeway = centres.size() < crowd ? std::numeric_limits<double>::infinity() : 0;
     const QPointF middle = area.center();
     std::vector<Sighting> seen;
     seen.reserve(centres.size());
@@ -59,11 +64,10 @@ std::vector<PlacedAnnotations::Sighting> PlacedAnnotations::sightings(const Pane
         const Summary& summary = summaries_[index];
         const auto [x, y] = pane.toScreen(centres[index]);
         const double radius = summary.radius * pointsPerMicron;
-        // Carried over, a shape stretches, and a large one may be torn between fragments.
-        constexpr double mayTear = 250;
-        const double reach = std::cmp_equal(summary.slide, pane.slide) ? radius
-                             : summary.radius < mayTear ? 2 * radius
-                                                        : std::numeric_limits<double>::infinity();
+        // Carried over, a shape stretches.
+        const double reach = std::cmp_equal(summary.slide, pane.slide)
+                                 ? radius
+                                 : 2 * radius + (summary.radius > smallestTorn ? leeway : 0);
         if (std::abs(x - middle.x()) <= area.width() / 2 + reach &&
             std::abs(y - middle.y()) <= area.height() / 2 + reach)
             seen.push_back({index, {x, y}, radius});

@@ -58,14 +58,17 @@ std::vector<AnnotationClass> standardClasses() {
 }
 
 AnnotationClass classNamed(std::string_view name) {
-    if (name.empty())
+    // So that stray spaces or decomposed accents do not make two classes of one.
+    const std::string tidy =
+        QString::fromUtf8(name).simplified().normalized(QString::NormalizationForm_C).toStdString();
+    if (tidy.empty())
         return {};
     static const std::vector<AnnotationClass> standard = standardClasses();
-    if (const auto found = std::ranges::find(standard, name, &AnnotationClass::name);
+    if (const auto found = std::ranges::find(standard, tidy, &AnnotationClass::name);
         found != standard.end())
         return *found;
-    const int hue = qChecksum(QByteArrayView(name)) % 360;
-    return {std::string(name), QColor::fromHsv(hue, 230, 215).rgb() & 0xffffff};
+    const int hue = qChecksum(QByteArrayView(tidy)) % 360;
+    return {tidy, QColor::fromHsv(hue, 230, 215).rgb() & 0xffffff};
 }
 
 } // namespace stainscope

@@ -6,7 +6,6 @@
 #include <QXmlStreamReader>
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <optional>
 #include <ranges>
@@ -77,9 +76,7 @@ private:
 
     /// Under a German locale ASAP writes a decimal comma. It never groups digits.
     [[nodiscard]] double number(QAnyStringView name) const {
-        bool isNumber = false;
-        const double value = attribute(name).replace(',', '.').toDouble(&isNumber);
-        return isNumber ? value : std::numeric_limits<double>::quiet_NaN();
+        return numberIn(attribute(name).replace(',', '.'));
     }
 
     [[nodiscard]] std::optional<std::uint32_t> colour() const {
@@ -106,7 +103,7 @@ private:
                                    harvest_.vertex(number("X"), number("Y")));
         } else if (const auto groupColour = element == u"Group" ? colour() : std::nullopt) {
             harvest_.require(groupColours_.size() + 1, mostShapes, "groups in a file");
-            groupColours_[attribute("Name").toStdString()] = *groupColour;
+            groupColours_[classNamed(attribute("Name").toStdString()).name] = *groupColour;
         }
     }
 

@@ -3,6 +3,7 @@
 #include "core/base/progress.h"
 #include "core/cohort/annotations/annotation.h"
 
+#include <QString>
 #include <nlohmann/json_fwd.hpp>
 
 #include <array>
@@ -20,6 +21,7 @@ constexpr std::size_t mostBytes = 2'000'000'000;
 constexpr std::size_t mostShapes = 2'000'000;
 constexpr std::size_t mostVertices = 50'000'000;
 constexpr std::size_t mostVerticesInAShape = 1'000'000;
+constexpr std::size_t mostMeasurements = 10'000'000;
 constexpr std::size_t deepestNesting = 64;
 constexpr std::size_t longestName = 1'000;
 constexpr std::size_t longestNote = 100'000;
@@ -29,6 +31,9 @@ constexpr double farthestPixel = 10'000'000;
 constexpr auto noteKey = "ANNOTATION_DESCRIPTION";
 /// By Annotation::Role.
 constexpr std::array<std::string_view, 4> objectTypes{"annotation", "detection", "cell", "tile"};
+
+/// NaN if it is none.
+double numberIn(const QString& text);
 
 /// What a reader has found so far.
 class Harvest {
@@ -56,6 +61,7 @@ private:
     From from_;
     std::vector<Annotation> annotations_;
     std::size_t vertexCount_ = 0;
+    std::size_t measurementCount_ = 0;
 };
 
 /// Holds one feature at a time. Returns what the document has besides its features.

@@ -9,8 +9,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <map>
 #include <optional>
 
@@ -118,8 +116,9 @@ private:
         if (list(position).size() < 2)
             harvest_.refuse("a position lacks its x or y");
         const auto number = [](const json& value) {
+            // Scripts quote numbers at times, and QuPath takes those.
             return value.is_number() ? value.get<double>()
-                                     : std::numeric_limits<double>::quiet_NaN();
+                                     : numberIn(QString::fromStdString(textOf(value)));
         };
         return harvest_.vertex(number(position[0]), number(position[1]));
     }

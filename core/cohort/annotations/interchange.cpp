@@ -9,11 +9,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <unordered_set>
 
 namespace stainscope {
 
 namespace annotation_formats {
+
+double numberIn(const QString& text) {
+    bool isNumber = false;
+    const double value = text.toDouble(&isNumber);
+    return isNumber ? value : std::numeric_limits<double>::quiet_NaN();
+}
 
 void Harvest::refuse(std::string_view cause) const {
     throw Error("Cannot read {} at shape {}: {}.", source_, annotations_.size() + 1, cause);
@@ -36,6 +43,8 @@ void Harvest::add(Annotation annotation) {
     const std::size_t vertices = annotation.roi.vertexCount() + annotation.nucleus.vertexCount();
     require(vertices, mostVerticesInAShape, "vertices in a shape");
     require(vertexCount_ += vertices, mostVertices, "vertices in a file");
+    require(measurementCount_ += annotation.measurements.size(), mostMeasurements,
+            "measurements in a file");
     require(annotations_.size() + 1, mostShapes, "shapes in a file");
     require(std::max(annotation.name.size(), annotation.classification.name.size()), longestName,
             "bytes in a name");
@@ -70,6 +79,8 @@ std::vector<Annotation> parseAnnotations(std::string_view bytes, const std::stri
     checkSize(bytes.size(), source);
     const auto encoding = QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8);
     const QString start = QString(QStringDecoder(encoding)(bytes.substr(0, 4096))).trimmed();
+    if (bytes.empty())
+        throw Error("{} is empty.", source);
     if (start.startsWith('<'))
         return readAsap(bytes, source, progress);
     if (!start.startsWith('{') && !start.startsWith('['))

@@ -10,10 +10,11 @@
 namespace stainscope {
 namespace {
 
-/// The search is quadratic at worst, and no hand draws more.
+/// The work is quadratic in each at worst, and no hand draws more.
 constexpr std::size_t mostVertices = 20'000;
+constexpr std::size_t mostCrossings = 1'000;
 
-bool hasCrossingSides(const Roi& roi) {
+std::size_t crossingCount(const Roi& roi) {
     struct Side {
         SlidePoint left;
         SlidePoint right;
@@ -36,11 +37,12 @@ bool hasCrossingSides(const Roi& roi) {
         const auto [least, most] = std::minmax({offset(other.left), offset(other.right)});
         return least < -rounding && most > rounding;
     };
+    std::size_t count = 0;
     for (auto side = sides.begin(); side != sides.end(); ++side)
         for (auto next = side + 1; next != sides.end() && next->left.x <= side->right.x; ++next)
             if (parts(*side, *next) && parts(*next, *side))
-                return true;
-    return false;
+                ++count;
+    return count;
 }
 
 /// Cuts a closed outline wherever it touches itself.
@@ -65,8 +67,9 @@ SlidePoint pointOn(const Roi& loop) {
 } // namespace
 
 Roi untangled(Roi roi) {
-    if (roi.kind != Roi::Kind::Polygon || roi.vertexCount() > mostVertices ||
-        !hasCrossingSides(roi))
+    if (roi.kind != Roi::Kind::Polygon || roi.vertexCount() > mostVertices)
+        return roi;
+    if (const std::size_t count = crossingCount(roi); count == 0 || count > mostCrossings)
         return roi;
     QPainterPath path;
     // A lone outline that curls inwards means no hole.
