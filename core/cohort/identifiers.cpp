@@ -75,16 +75,15 @@ bool isPersonal(const std::string& column) {
 }
 
 QString withoutPaths(QString text) {
-    // A path may hold spaces if it ends in a slide's extension. "CD3/CD20" and "3 /4" are none.
+    // A path may hold spaces before a later slash or a slide's extension. "CD3/CD20" is none.
     static const QString start =
         uR"((?<![\w/.)²])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:file|smb)://|(?:~|\.\.?)[\\/]|/(?=[\w.][^\s/]*/)))"_s;
     static const QString slide =
         uR"(\.(?:svs|ndpi|mrxs|scn|tiff?|btf|qptiff|bif|vms|vmu|vsi|czi|dcm|svslide|h5|hdf5|png|jpe?g)\b)"_s;
     static const QRegularExpression path(
-        uR"(%1(?:[^\n"]{1,400}?%2|(?:[^\s"]*[^\s".,;:)])?)|(?<![^\s"(])[^\s"(]{1,400}%2)"_s.arg(
-            start, slide),
-        QRegularExpression::CaseInsensitiveOption |
-            QRegularExpression::UseUnicodePropertiesOption);
+        uR"(%1(?:[^\n"]{1,400}?%2|(?:[^\n"/\\]{1,80}[/\\])*(?:[^\s"]*[^\s".,;:)])?)|(?<![^\s"(])[^\s"(]{1,400}%2)"_s
+            .arg(start, slide),
+        QRegularExpression::CaseInsensitiveOption | QRegularExpression::UseUnicodePropertiesOption);
     return text.replace(path, removed);
 }
 

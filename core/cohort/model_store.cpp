@@ -20,7 +20,6 @@ using nlohmann::json;
 
 constexpr auto cardName = "card.json";
 constexpr std::size_t maxCardBytes = 64'000'000;
-constexpr int maxCardNesting = 32;
 constexpr std::size_t maxWeightBytes = 8'000'000'000;
 constexpr int maxFolds = 400;
 
@@ -72,14 +71,7 @@ ModelCard fromJson(const json& stored) {
 }
 
 ModelCard readCard(ZipReader& zip, const fs::path& path) {
-    // Copying JSON recurses, so a stranger's nesting could overflow the stack.
-    const auto limitNesting = [&](int depth, json::parse_event_t, const json&) {
-        if (depth > maxCardNesting)
-            throw Error("The card in {} is nested more than {} deep.", path.string(),
-                        maxCardNesting);
-        return true;
-    };
-    const json stored = json::parse(zip.read(cardName, maxCardBytes), limitNesting, false);
+    const json stored = zip.readJson(cardName, maxCardBytes);
     ModelCard card = readVersioned(path, stored, fromJson);
 
     const auto isFold = [&](int fold) { return fold >= 0 && fold < card.foldCount; };

@@ -1,11 +1,11 @@
 #include "core/cohort/pseudonyms.h"
 
 #include "core/base/error.h"
+#include "core/cohort/file_lock.h"
 #include "core/cohort/format_version.h"
 #include "core/cohort/identifiers.h"
 #include "core/io/files.h"
 
-#include <QLockFile>
 #include <QMessageAuthenticationCode>
 #include <QRandomGenerator>
 #include <QRegularExpression>
@@ -21,12 +21,7 @@ namespace {
 constexpr int keyBytes = 32;
 
 void makeKey(const std::filesystem::path& file) {
-    QLockFile lock(toQString(file) + ".lock");
-    if (!lock.tryLock(std::chrono::seconds(10)))
-        throw Error("Cannot make the key for pseudonyms, {}: {}.", file.string(),
-                    lock.error() == QLockFile::LockFailedError
-                        ? "another program is making it"
-                        : "the project's folder cannot be written to");
+    const FileLock lock(file);
     if (std::filesystem::exists(file))
         return;
     std::array<quint32, keyBytes / 4> key{};
@@ -47,6 +42,18 @@ QByteArray keyOf(const Project& project) {
         throw Error("{} is damaged. Restore it from a backup: a new key gives new pseudonyms.",
                     file.string());
     return key;
+}
+
+/// A window that reads blind withholds the label table's columns, and they may name the patient.
+Project withAllColumns(Project project) {
+    if (!isProject(project.folder))
+        return project;
+    std::map<std::string, Case> stored;
+    for (Case& entry : loadProject(project.folder).cases)
+        stored.emplace(entry.id, entry);
+    for (Case& entry : project.cases)
+        entry.columns.merge(stored[entry.id].columns);
+    return project;
 }
 
 std::string pseudonym(const QByteArray& key, std::string_view caseId) {
@@ -76,7 +83,8 @@ Anonymiser::Anonymiser(const Project& project, Naming naming) {
         return;
     const QByteArray key = keyOf(project);
     state_ = std::make_shared<State>(
-        key, Identifiers(project, [&](const std::string& id) { return pseudonym(key, id); }));
+        key, Identifiers(withAllColumns(project),
+                         [&](const std::string& id) { return pseudonym(key, id); }));
 }
 
 std::string Anonymiser::caseName(const std::string& caseId) const {

@@ -4,6 +4,7 @@
 #include "core/io/files.h"
 
 #include <QBuffer>
+#include <nlohmann/json.hpp>
 #include <quazip/quazip.h>
 #include <quazip/quazipfile.h>
 
@@ -35,6 +36,36 @@ std::string ZipReader::read(const std::string& name, std::size_t maxBytes) {
     return bytes;
 }
 
+nlohmann::json ZipReader::readJson(const std::string& name, std::size_t maxBytes) {
+    // Copying JSON recurses, so a stranger's nesting could overflow the stack.
+    constexpr int maxNesting = 32;
+    const auto limitNesting = [&](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) {
+        if (depth > maxNesting)
+            throw Error("{} in {} is nested more than {} deep.", name, path_.string(), maxNesting);
+        return true;
+    };
+    return nlohmann::json::parse(read(name, maxBytes), limitNesting, false);
+}
+
+std::vector<std::string> ZipReader::names(std::size_t maxEntries, std::size_t maxBytes) const {
+    std::vector<std::string> all;
+    std::size_t room = maxBytes;
+    // The count that the archive states is not to be trusted.
+    for (bool more = zip_->goToFirstFile(); more; more = zip_->goToNextFile()) {
+        QuaZipFileInfo64 entry;
+        if (!zip_->getCurrentFileInfo(&entry))
+            throw Error("The list of files in {} is damaged.", path_.string());
+        if (all.size() == maxEntries)
+            throw Error("{} holds more than the limit of {} files.", path_.string(), maxEntries);
+        if (entry.uncompressedSize > room)
+            throw Error("{} unpacks to more than the limit of {} MB.", path_.string(),
+                        maxBytes / 1'000'000);
+        room -= entry.uncompressedSize;
+        all.push_back(entry.name.toStdString());
+    }
+    return all;
+}
+
 std::string ZipReader::checksums() const {
     std::string all;
     for (const QuaZipFileInfo64& entry : zip_->getFileInfoList64())
@@ -42,7 +73,8 @@ std::string ZipReader::checksums() const {
     return all;
 }
 
-std::string zipped(const std::vector<std::pair<std::string, std::string_view>>& entries) {
+std::string zipped(const std::vector<std::pair<std::string, std::string_view>>& entries,
+                   Packing packing) {
     QBuffer buffer;
     QuaZip zip(&buffer);
     zip.setZip64Enabled(true);
@@ -52,9 +84,9 @@ std::string zipped(const std::vector<std::pair<std::string, std::string_view>>& 
         info.dateTime = QDateTime(QDate(1980, 1, 1), QTime(12, 0));
         info.setPermissions(QFile::ReadOwner | QFile::WriteOwner | QFile::ReadOther);
         QuaZipFile file(&zip);
-        // Stored as they are: weights barely compress, and unpacking would slow every load.
-        constexpr int stored = 0;
-        written = written && file.open(QIODevice::WriteOnly, info, nullptr, 0, stored, stored) &&
+        const int method = packing == Packing::Compressed ? Z_DEFLATED : 0;
+        const int level = packing == Packing::Compressed ? Z_BEST_SPEED : 0;
+        written = written && file.open(QIODevice::WriteOnly, info, nullptr, 0, method, level) &&
                   file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes);
     }
     zip.close();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -20,6 +22,12 @@ public:
 
     /// Refuses an entry of more than `maxBytes` without unpacking it.
     std::string read(const std::string& name, std::size_t maxBytes);
+    /// Also refuses deep nesting. What is not JSON comes back as a discarded value.
+    nlohmann::json readJson(const std::string& name, std::size_t maxBytes);
+
+    /// Refuses an archive of more entries, or of more bytes in all, without unpacking any.
+    [[nodiscard]] std::vector<std::string> names(std::size_t maxEntries,
+                                                 std::size_t maxBytes) const;
 
     /// The entries' checksums, which tell archives apart without reading them.
     [[nodiscard]] std::string checksums() const;
@@ -29,7 +37,11 @@ private:
     std::unique_ptr<QuaZip> zip_;
 };
 
+/// Weights barely compress, and unpacking them would slow every load.
+enum class Packing { Stored, Compressed };
+
 /// An archive of named entries. The same entries give the same bytes.
-std::string zipped(const std::vector<std::pair<std::string, std::string_view>>& entries);
+std::string zipped(const std::vector<std::pair<std::string, std::string_view>>& entries,
+                   Packing packing = Packing::Stored);
 
 } // namespace stainscope

@@ -16,18 +16,21 @@ namespace {
 /// Raise it when Analysis changes, or when a model answers differently.
 constexpr int analysisMethodVersion = 2;
 
-struct StoredVerdict {
-    Verdict verdict;
-    std::vector<std::string> fingerprints;
-    std::string editsKey;
-};
-
 std::string editsKey(const SlideEdits& edits) {
     std::string key = record::pack(edits.mpp.value_or(0), edits.regions);
     for (const auto& [reference, pairs] : edits.landmarks)
         key += record::pack(reference, pairs);
     return digest(key);
 }
+
+} // namespace
+
+struct AnalysisCache::StoredVerdict {
+    Verdict verdict;
+    CaseMeasures measures;
+    std::vector<std::string> fingerprints;
+    std::string editsKey;
+};
 
 std::string fileStamp(const std::filesystem::path& path) {
     if (path.empty())
@@ -36,13 +39,12 @@ std::string fileStamp(const std::filesystem::path& path) {
     return record::pack(file.size(), file.lastModified().toMSecsSinceEpoch());
 }
 
-} // namespace
-
 AnalysisCache::AnalysisCache(Project project, std::string modelName)
     : project_(std::move(project)), modelName_(std::move(modelName)),
       ofNuclei_(nn::usesNuclei(loadModelCard(project_, modelName_).settings.architecture)),
       modelKey_(record::pack(analysisMethodVersion, tissueMethodVersion, alignmentMethodVersion,
-                             modelStamp(project_, modelName_), featureIdentity(project_), project_.settings.onlyFloat32, nucleusBagVersion)) {}
+                             modelStamp(project_, modelName_), featureIdentity(project_),
+                             project_.settings.onlyFloat32, nucleusBagVersion)) {}
 
 std::string AnalysisCache::workKey(const std::string& fingerprint, const SlideEdits& edits) const {
     return editsKey(edits) + (ofNuclei_ ? nucleiStamp(project_, fingerprint) : "");
@@ -78,19 +80,28 @@ std::string AnalysisCache::verdictKey(const Case& entry) const {
     return digest(key);
 }
 
-std::optional<Verdict> AnalysisCache::loadVerdict(const Case& entry) const {
+std::optional<AnalysisCache::StoredVerdict> AnalysisCache::loadCurrent(const Case& entry) const {
     const auto stored = CacheEntry(project_, "verdicts", verdictKey(entry)).load<StoredVerdict>();
     if (!stored)
         return std::nullopt;
     std::string edits;
     for (const std::string& fingerprint : stored->fingerprints)
         edits += workKey(fingerprint, loadSlideEdits(project_, fingerprint));
-    return edits == stored->editsKey ? std::optional(stored->verdict) : std::nullopt;
+    return edits == stored->editsKey ? stored : std::nullopt;
+}
+
+std::optional<Verdict> AnalysisCache::loadVerdict(const Case& entry) const {
+    return loadCurrent(entry).transform([](const auto& stored) { return stored.verdict; });
+}
+
+std::optional<CaseMeasures> AnalysisCache::loadMeasures(const Case& entry) const {
+    return loadCurrent(entry).transform([](const auto& stored) { return stored.measures; });
 }
 
 void AnalysisCache::storeVerdict(const CaseSlides& slides, const Explanation& explanation) const {
     StoredVerdict stored{.verdict = {explanation.classes[explanation.predictedClass],
-                                     explanation.probabilities[explanation.predictedClass]}};
+                                     explanation.probabilities[explanation.predictedClass]},
+                         .measures = CaseMeasures::of(explanation)};
     for (const CaseSlide& slide : slides.slides) {
         stored.fingerprints.push_back(slide.fingerprint);
         stored.editsKey += workKey(slide.fingerprint, slide.edits);

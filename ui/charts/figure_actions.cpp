@@ -2,13 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/io/files.h"
+#include "ui/export/figure_saving.h"
+#include "ui/export/figure_tray.h"
 #include "ui/jobs/job_queue.h"
 #include "ui/widgets/dialogs.h"
-#include "viz/figures/save_figure.h"
+#include "ui/window/workbench.h"
 
 #include <QAction>
-#include <QApplication>
-#include <QClipboard>
+#include <QCoreApplication>
 #include <QToolButton>
 
 namespace stainscope {
@@ -45,20 +46,22 @@ void askAndSave(JobQueue& jobs, QWidget* parent, const QString& name, const QStr
 
 QList<QAction*> figureActions(JobQueue& jobs, QWidget* parent, const QString& name,
                               const std::function<Figure()>& figure) {
-    auto* save = new QAction(Text::tr("Save figure…"), parent);
-    save->setObjectName("saveCharts");
-    QObject::connect(save, &QAction::triggered, parent, [=, &jobs] {
-        askAndSave(jobs, parent, name, figureFileFilter(),
-                   [shown = figure()](const auto& path) { return encodeFigure(path, shown); });
+    QList<QAction*> actions;
+    const auto add = [&](const QString& objectName, const QString& text, const auto& use) {
+        auto* action = actions.emplaceBack(new QAction(text, parent));
+        action->setObjectName(objectName);
+        QObject::connect(action, &QAction::triggered, parent,
+                         [=, &jobs] { reportingErrors(jobs, text, [&] { use(figure()); }); });
+    };
+    add("saveCharts", Text::tr("Save figure…"),
+        [=, &jobs](const Figure& made) { askToSaveFigure(jobs, parent, name, made); });
+    add("copyCharts", Text::tr("Copy figure"),
+        [=, &jobs](const Figure& made) { copyFigure(jobs, parent, made); });
+    add("collectCharts", Text::tr("Add to figure tray"), [=](const Figure& made) {
+        if (Workbench* bench = workbenchOf(parent))
+            bench->frame()->findChild<FigureTray*>()->add(name, made);
     });
-
-    auto* copy = new QAction(Text::tr("Copy figure"), parent);
-    copy->setObjectName("copyCharts");
-    QObject::connect(copy, &QAction::triggered, parent, [=, &jobs] {
-        reportingErrors(jobs, copy->text(),
-                        [&] { QApplication::clipboard()->setImage(renderFigure(figure())); });
-    });
-    return {save, copy};
+    return actions;
 }
 
 QToolButton* saveButton(const QList<QAction*>& actions) {

@@ -16,7 +16,7 @@ namespace stainscope {
 
 class JobQueue;
 
-/// "Save figure…" and "Copy figure" for a widget's charts, which `figure` is asked for when needed.
+/// Save, copy and add to the figure tray, for a widget's `figure`, which is asked for when needed.
 /// `name` is the file name to suggest, without an extension.
 QList<QAction*> figureActions(JobQueue& jobs, QWidget* parent, const QString& name,
                               const std::function<Figure()>& figure);

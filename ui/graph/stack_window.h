@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/document.h"
+#include "viz/figures/figure.h"
 #include "viz/stack/stack_view.h"
 
 #include <QDialog>
@@ -19,9 +20,11 @@ public:
 
 private:
     void restack();
+    [[nodiscard]] Figure figure() const;
 
     Document& document_;
     StackView* view_;
+    QWidget* save_;
     std::shared_ptr<const SectionStack> stack_;
     std::shared_ptr<const ShownGraph> graph_;
     LatestJob job_;

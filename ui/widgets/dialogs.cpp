@@ -28,8 +28,8 @@ QFileDialog* askForPaths(QWidget* parent, const QString& title, QFileDialog::Fil
     return dialog;
 }
 
-void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
-                    const QString& filter, OnPaths onChosen) {
+QFileDialog* askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
+                            const QString& filter, OnPaths onChosen) {
     QFileDialog* dialog =
         askForPaths(parent, title, QFileDialog::AnyFile, filter, std::move(onChosen));
     dialog->setAcceptMode(QFileDialog::AcceptSave);
@@ -39,6 +39,7 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& sugges
     };
     useSuffixOf(filter);
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useSuffixOf);
+    return dialog;
 }
 
 } // namespace stainscope

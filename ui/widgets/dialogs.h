@@ -20,7 +20,7 @@ QFileDialog* askForPaths(QWidget* parent, const QString& title, QFileDialog::Fil
                          const QString& filter, OnPaths onChosen);
 
 /// Suggests `suggestion`, and gives a bare name the suffix of the kind chosen from `filter`.
-void askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
-                    const QString& filter, OnPaths onChosen);
+QFileDialog* askWhereToSave(QWidget* parent, const QString& title, const QString& suggestion,
+                            const QString& filter, OnPaths onChosen);
 
 } // namespace stainscope

@@ -1,6 +1,5 @@
 #include "ui/widgets/text.h"
 
-#include <QCoreApplication>
 #include <QTextDocument>
 
 #include <array>
@@ -44,12 +43,6 @@ QStringList toQStrings(const std::vector<std::string>& texts) {
     for (const std::string& text : texts)
         converted << QString::fromStdString(text);
     return converted;
-}
-
-QString probabilityText(double probability) {
-    const int percent = qRound(probability * 100);
-    const QString figure = percent > 99 ? ">99" : percent < 1 ? "<1" : QString::number(percent);
-    return QCoreApplication::translate("stainscope", "%1%").arg(figure);
 }
 
 } // namespace stainscope

@@ -3,7 +3,9 @@
 #include "core/pipeline/patch_facts.h"
 #include "viz/figures/plain_text.h"
 #include "viz/view/colours.h"
+#include "viz/view/pane_marks.h"
 #include "viz/view/patch_picture.h"
+#include "viz/view/text_line.h"
 
 #include <QCoreApplication>
 #include <QPainter>
@@ -45,6 +47,16 @@ Figure patchTile(const QImage& picture, const std::string& stain, float value) {
             }};
 }
 
+Figure scaleBelowTiles(double patchMicrons) {
+    const ScaleBar bar = scaleBarFor(patchMicrons / side, side);
+    const QRectF area(28, 0, side + 60, 14);
+    return {{area.right(), area.bottom()}, [=](QPainter& painter) {
+                TextLine line(painter, area);
+                painter.fillRect(line.take(bar.points, 4), Qt::black);
+                line.write(bar.label, ViewColours().text);
+            }};
+}
+
 } // namespace
 
 Figure patchGallery(const CaseSlides& slides, const CasePatches& patches, const Heatmap& heatmap) {
@@ -61,7 +73,11 @@ Figure patchGallery(const CaseSlides& slides, const CasePatches& patches, const 
                                       slides.slides[patches.placeOf(node).slide].entry.stain,
                                       heatmap.values[node]));
     }
-    return figureGrid(std::move(tiles), static_cast<int>(count) + 1);
+    Figure grid = figureGrid(std::move(tiles), static_cast<int>(count) + 1);
+    for (std::size_t slide = 0; slide < patches.grids.size(); ++slide)
+        if (const auto mpp = slides.slides[slide].mpp; mpp && !patches.grids[slide].corners.empty())
+            return figureGrid({grid, scaleBelowTiles(*mpp * patches.grids[slide].side)}, 1);
+    return grid;
 }
 
 } // namespace stainscope

@@ -37,6 +37,8 @@ QFont PlainText::font() const {
     font.setBold(bold);
     // Unhinted text has the same proportions at every resolution.
     font.setHintingPreference(QFont::PreferNoHinting);
+    // With ligatures, "diffuse" cannot be searched for in a PDF.
+    font.setFeature("liga", 0);
     return font;
 }
 

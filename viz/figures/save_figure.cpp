@@ -7,6 +7,7 @@
 #include <QCoreApplication>
 #include <QImageWriter>
 #include <QPainter>
+#include <QPainterStateGuard>
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
@@ -17,12 +18,17 @@ namespace {
 
 constexpr double maxPixels = 250e6;
 
-void paintOn(QPaintDevice& device, const Figure& figure) {
-    QPainter painter(&device);
+void paintWith(QPainter& painter, const Figure& figure) {
+    const QPainterStateGuard guard(&painter);
     painter.setRenderHints(QPainter::Antialiasing | QPainter::TextAntialiasing |
                            QPainter::SmoothPixmapTransform);
     painter.fillRect(QRectF({}, figure.size), Qt::white);
     figure.paint(painter);
+}
+
+void paintOn(QPaintDevice& device, const Figure& figure) {
+    QPainter painter(&device);
+    paintWith(painter, figure);
 }
 
 void setDpi(QImage& image, double dpi) {
@@ -31,23 +37,18 @@ void setDpi(QImage& image, double dpi) {
     image.setDotsPerMeterY(dotsPerMetre);
 }
 
-void writeSvg(QIODevice& output, const Figure& figure) {
+std::string encodeSvg(const Figure& figure) {
+    QBuffer bytes;
     QSvgGenerator svg(QSvgGenerator::SvgVersion::Svg11); // SVG Tiny cannot clip.
-    svg.setOutputDevice(&output);
+    svg.setOutputDevice(&bytes);
     svg.setResolution(qRound(figurePointsPerInch));
     svg.setSize(figure.size.toSize());
     svg.setViewBox(QRectF({}, figure.size));
     paintOn(svg, figure);
-}
-
-void writePdf(QIODevice& output, const Figure& figure) {
-    QPdfWriter pdf(&output);
-    pdf.setCreator("Stainscope");
-    pdf.setResolution(qRound(figurePointsPerInch));
-    pdf.setPageSize(
-        QPageSize(figure.size / figurePointsPerInch, QPageSize::Inch, {}, QPageSize::ExactMatch));
-    pdf.setPageMargins({});
-    paintOn(pdf, figure);
+    // XML has no way to write control characters, and a name may hold one.
+    std::string text = bytes.data().toStdString();
+    std::erase_if(text, [](unsigned char byte) { return byte < ' ' && byte != '\n'; });
+    return text;
 }
 
 } // namespace
@@ -74,25 +75,45 @@ QImage renderFigure(const Figure& figure, int dpi) {
     return image;
 }
 
+std::string encodePdf(std::span<const Figure> pages, const QString& title,
+                      const Progress& progress) {
+    QBuffer bytes;
+    bytes.open(QIODevice::WriteOnly);
+    QPdfWriter pdf(&bytes);
+    pdf.setCreator("Stainscope");
+    pdf.setTitle(title);
+    pdf.setResolution(qRound(figurePointsPerInch));
+    pdf.setPageSize(QPageSize(pages.front().size / figurePointsPerInch, QPageSize::Inch, {},
+                              QPageSize::ExactMatch));
+    pdf.setPageMargins({});
+    QPainter painter(&pdf);
+    for (std::size_t page = 0; page < pages.size(); ++page) {
+        progress.step(page, pages.size()).report(0, "Drawing the pages");
+        if (page > 0)
+            pdf.newPage();
+        paintWith(painter, pages[page]);
+    }
+    painter.end();
+    return bytes.data().toStdString();
+}
+
 std::string encodeFigure(const std::filesystem::path& path, const Figure& figure, int dpi) {
     const QString extension = toQString(path.extension()).toLower();
-    QBuffer bytes;
-    bytes.open(QIODevice::ReadWrite);
-    if (extension == ".svg") {
-        writeSvg(bytes, figure);
-    } else if (extension == ".pdf") {
-        writePdf(bytes, figure);
-    } else if (extension == ".png" || extension == ".tif" || extension == ".tiff") {
-        const bool png = extension == ".png";
-        QImageWriter writer(&bytes, png ? "png" : "tiff");
-        if (!png)
-            writer.setCompression(1); // LZW
-        if (!writer.write(renderFigure(figure, dpi)))
-            throw Error("Cannot write {}: {}.", path.string(), writer.errorString().toStdString());
-    } else {
+    if (extension == ".svg")
+        return encodeSvg(figure);
+    if (extension == ".pdf")
+        return encodePdf({&figure, 1});
+    const bool png = extension == ".png";
+    if (!png && extension != ".tif" && extension != ".tiff")
         throw Error("Cannot write {}: a figure's name ends in .png, .tif, .svg or .pdf.",
                     path.string());
-    }
+    QBuffer bytes;
+    bytes.open(QIODevice::ReadWrite);
+    QImageWriter writer(&bytes, png ? "png" : "tiff");
+    if (!png)
+        writer.setCompression(1); // LZW
+    if (!writer.write(renderFigure(figure, dpi)))
+        throw Error("Cannot write {}: {}.", path.string(), writer.errorString().toStdString());
     return bytes.data().toStdString();
 }
 

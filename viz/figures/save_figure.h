@@ -1,10 +1,12 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "viz/figures/figure.h"
 
 #include <QImage>
 
 #include <filesystem>
+#include <span>
 #include <string>
 
 namespace stainscope {
@@ -22,6 +24,10 @@ void saveFigure(const std::filesystem::path& path, const Figure& figure, int dpi
 /// What saveFigure() would write.
 std::string encodeFigure(const std::filesystem::path& path, const Figure& figure,
                          int dpi = printDpi);
+
+/// Pages of one size, with real text. `title` is the only thing that the file says of itself.
+std::string encodePdf(std::span<const Figure> pages, const QString& title = {},
+                      const Progress& progress = {});
 
 /// For a file dialog.
 QString figureFileFilter();

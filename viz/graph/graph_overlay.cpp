@@ -6,6 +6,7 @@
 #include "viz/view/text_line.h"
 
 #include <QObject>
+#include <QPaintEngine>
 #include <QPainter>
 #include <QPainterStateGuard>
 
@@ -31,7 +32,8 @@ struct Pen {
 
 void draw(QPainter& painter, const EdgeStrokes& strokes, Pen pen) {
     // Hairlines are many times quicker, but vanish at the resolution of print.
-    const bool isPrint = painter.deviceTransform().m11() > 2;
+    const bool isPrint = painter.deviceTransform().m11() > 2 ||
+                         painter.paintEngine()->type() != QPaintEngine::Raster;
     const double width = pen.isBold ? 2 : isPrint ? 0.6 : 0;
     painter.setRenderHint(QPainter::Antialiasing);
     for (const EdgeType type : edgeTypes) {
@@ -125,6 +127,7 @@ void GraphOverlay::paintAcross(QPainter& painter, std::span<const PaneGeometry> 
 void paintGraphKey(QPainter& painter, const QRectF& area) {
     TextLine line(painter, area);
     const auto entry = [&](const QColor& colour, const QString& name) {
+        line.makeRoom(line.widthOf(name) + 20);
         if (line.room() < line.widthOf(name) + 20)
             return;
         line.swatch(colour);

@@ -1,10 +1,9 @@
 #include "viz/stack/section_stack.h"
 
-#include "viz/view/colours.h"
 #include "viz/view/scene.h"
 #include "viz/view/shapes.h"
 
-#include <QPainter>
+#include <QtMath>
 
 #include <algorithm>
 #include <ranges>
@@ -13,6 +12,10 @@ namespace stainscope {
 namespace {
 
 constexpr double pictureSide = 900;
+
+/// For each section in the first layer. More would hide the tissue.
+constexpr double mostWithin = 300;
+constexpr double mostBetween = 100;
 
 CaseRect areaAround(const CaseSlides& slides, const CasePatches& patches) {
     const Scene scene{.slides = slides, .patches = std::make_shared<CasePatches>(patches)};
@@ -53,23 +56,7 @@ QImage pictureOf(const CaseSlide& slide, const CaseRect& area) {
     picture.fill(0x00FFFFFF);
     if (slide.slide)
         paintAligned(picture, slide, area);
-
-    QPainter painter(&picture);
-    const QColor colour = stainColour(slide.entry.stain);
-    painter.setPen(QPen(colour, 6));
-    painter.drawRect(picture.rect());
-    QFont font = painter.font();
-    font.setPixelSize(44);
-    font.setBold(true);
-    painter.setFont(font);
-    const QString name = QString::fromStdString(slide.entry.stain);
-    const int width = painter.fontMetrics().horizontalAdvance(name) + 36;
-    const QRect label(picture.width() - width, 0, width, 60);
-    painter.fillRect(label, colour);
-    painter.setPen(qGray(colour.rgb()) > 150 ? Qt::black : Qt::white);
-    painter.drawText(label, Qt::AlignCenter, name);
-    painter.end();
-    return picture.convertToFormat(QImage::Format_RGBA8888);
+    return picture;
 }
 
 } // namespace
@@ -109,6 +96,25 @@ SectionStack stackSections(CaseSlides slides, CasePatches patches, const Progres
                 stack.place(slide.alignment.toCase(grid.patch(patch).centre()), index));
     }
     return stack;
+}
+
+std::vector<WeightedEdge> stackEdges(const ShownGraph& graph, const ShownGraph::Edges& edges) {
+    const auto nodes = graph.entering | std::views::join | std::ranges::to<std::vector>();
+    std::vector<WeightedEdge> strongest;
+    const auto add = [&](const EdgeIndex& index, double aSection) {
+        // Fewer for later layers, so that the picture thins out as the graph does.
+        const double share =
+            static_cast<double>(graph.enteringCount) / static_cast<double>(graph.nodes.size());
+        const auto most =
+            static_cast<std::size_t>(aSection * static_cast<double>(graph.entering.size()) * share);
+        index.offer(nodes, [&, last = strongest.size() + most](const WeightedEdge& edge) {
+            strongest.push_back(edge);
+            return strongest.size() < last;
+        });
+    };
+    add(edges.withinSlides, mostWithin);
+    add(edges.betweenSlides, mostBetween);
+    return strongest;
 }
 
 } // namespace stainscope

@@ -1,7 +1,9 @@
 #include "viz/stack/stack_actors.h"
 
 #include "viz/graph/edge_colours.h"
+#include "viz/view/colours.h"
 
+#include <QPainter>
 #include <vtkCellArray.h>
 #include <vtkImageData.h>
 #include <vtkPlaneSource.h>
@@ -17,9 +19,24 @@
 namespace stainscope {
 namespace {
 
-/// For each section in the first layer. More would hide the tissue.
-constexpr double mostWithin = 300;
-constexpr double mostBetween = 100;
+QImage framedAndNamed(QImage picture, const std::string& stain) {
+    QPainter painter(&picture);
+    const QColor colour = stainColour(stain);
+    painter.setPen(QPen(colour, 6));
+    painter.drawRect(picture.rect());
+    QFont font = painter.font();
+    font.setPixelSize(44);
+    font.setBold(true);
+    painter.setFont(font);
+    const QString name = QString::fromStdString(stain);
+    const int width = painter.fontMetrics().horizontalAdvance(name) + 36;
+    const QRect label(picture.width() - width, 0, width, 60);
+    painter.fillRect(label, colour);
+    painter.setPen(qGray(colour.rgb()) > 150 ? Qt::black : Qt::white);
+    painter.drawText(label, Qt::AlignCenter, name);
+    painter.end();
+    return picture.convertToFormat(QImage::Format_RGBA8888);
+}
 
 Actor actorOf(vtkPolyData* shape) {
     vtkNew<vtkPolyDataMapper> mapper;
@@ -48,32 +65,21 @@ Actor marksActor(vtkPoints* points, vtkCellArray* cells, const QColor& colour, f
 /// Gives the number drawn.
 std::size_t addEdges(std::vector<Actor>& actors, vtkPoints* points, const ShownGraph& graph,
                      const ShownGraph::Edges& edges, float width) {
-    const auto nodes = graph.entering | std::views::join | std::ranges::to<std::vector>();
     std::array<vtkNew<vtkCellArray>, edgeTypes.size()> lines;
-    std::size_t drawn = 0;
-    const auto addStrongest = [&](const EdgeIndex& index, double aSection) {
-        // Fewer for later layers, so that the picture thins out as the graph does.
-        const double share =
-            static_cast<double>(graph.enteringCount) / static_cast<double>(graph.nodes.size());
-        const auto most =
-            static_cast<std::size_t>(aSection * static_cast<double>(graph.entering.size()) * share);
-        index.offer(nodes, [&, last = drawn + most](const WeightedEdge& edge) {
-            lines[std::to_underlying(edge.type)]->InsertNextCell({edge.source, edge.target});
-            return ++drawn < last;
-        });
-    };
-    addStrongest(edges.withinSlides, mostWithin);
-    addStrongest(edges.betweenSlides, mostBetween);
+    const std::vector<WeightedEdge> drawn = stackEdges(graph, edges);
+    for (const WeightedEdge& edge : drawn)
+        lines[std::to_underlying(edge.type)]->InsertNextCell({edge.source, edge.target});
     for (const EdgeType type : edgeTypes)
         actors.push_back(
             marksActor(points, lines[std::to_underlying(type)], edgeColour(type), width));
-    return drawn;
+    return drawn.size();
 }
 
 } // namespace
 
 Actor sectionActor(const SectionStack& stack, std::size_t slide) {
-    const QImage& picture = stack.pictures[slide];
+    const QImage picture =
+        framedAndNamed(stack.pictures[slide], stack.slides.slides[slide].entry.stain);
     vtkNew<vtkImageData> image;
     image->SetDimensions(picture.width(), picture.height(), 1);
     image->AllocateScalars(VTK_UNSIGNED_CHAR, 4);

@@ -121,11 +121,21 @@ void StackView::resetView() {
         return;
     vtkCamera* camera = parts_->renderer->GetActiveCamera();
     camera->SetFocalPoint(0, 0, 0);
-    camera->SetPosition(0.85, 0.25, 0.5);
-    camera->SetViewUp(0, 1, 0);
+    camera->SetPosition(StackAspect().towardsViewer.data());
+    camera->SetViewUp(StackAspect().up.data());
     camera->SetViewAngle(20);
     parts_->renderer->ResetCamera();
     parts_->turn(0, 0, 1.1);
+}
+
+StackAspect StackView::aspect() const {
+    StackAspect aspect;
+    if (parts_) {
+        vtkCamera* camera = parts_->renderer->GetActiveCamera();
+        camera->GetViewPlaneNormal(aspect.towardsViewer.data());
+        camera->GetViewUp(aspect.up.data());
+    }
+    return aspect;
 }
 
 void StackView::pickAt(QPointF point) {

@@ -25,6 +25,7 @@ public:
     void setContent(std::shared_ptr<const SectionStack> stack,
                     const std::shared_ptr<const ShownGraph>& graph);
     void resetView();
+    [[nodiscard]] StackAspect aspect() const;
 
 Q_SIGNALS:
     // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): moc renames it.

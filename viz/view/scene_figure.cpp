@@ -1,5 +1,6 @@
 #include "viz/view/scene_figure.h"
 
+#include "viz/figures/plain_text.h"
 #include "viz/view/legend.h"
 #include "viz/view/scene_painter.h"
 #include "viz/view/text_line.h"
@@ -38,27 +39,31 @@ double legendLength(const Scene& scene) {
 
 Figure drawn(Scene scene, Progress progress, QSizeF legendSize) {
     const QRectF legend({0, scene.gridSize().height()}, legendSize);
-    return {.size = {legend.width(), legend.bottom()},
-            .paint =
-                [scene = std::move(scene), progress = std::move(progress), legend](QPainter& painter) {
-                    const auto notes = [&](const Pane& pane) {
-                        progress.report(static_cast<double>(&pane - scene.panes.data() + 1) /
-                                        static_cast<double>(scene.panes.size()));
-                        return notesForFigure(scene, pane);
-                    };
-                    paintPanes(painter, scene,
-                               {.tiles = waitingTileSupply(scene.slides, progress, tileColoursOf(scene)), .notes = notes});
-                    paintSceneLegend(painter, legend, scene, {});
-                },
-            .paintsOnAnyThread = true};
+    return {
+        .size = {legend.width(), legend.bottom()},
+        .paint =
+            [scene = std::move(scene), progress = std::move(progress), legend](QPainter& painter) {
+                const auto notes = [&](const Pane& pane) {
+                    progress.report(static_cast<double>(&pane - scene.panes.data() + 1) /
+                                    static_cast<double>(scene.panes.size()));
+                    return notesForFigure(scene, pane);
+                };
+                paintPanes(
+                    painter, scene,
+                    {.tiles = waitingTileSupply(scene.slides, progress, tileColoursOf(scene)),
+                     .notes = notes});
+                paintSceneLegend(painter, legend, scene, {});
+            },
+        .paintsOnAnyThread = true};
 }
 
 /// The panes show the same tissue, in more rows if they would be too narrow for their captions.
 Figure drawnAtWidth(Scene scene, const Progress& progress, double width) {
-    constexpr double narrowestPane = 130;
-    width = std::max(width, narrowestPane);
+    const double narrowest = narrowestPane(scene);
+    width = std::max(width, narrowest);
     const int count = std::max(1, static_cast<int>(scene.panes.size()));
-    const int most = std::min(scene.columns, static_cast<int>((width + paneGap) / (narrowestPane + paneGap)));
+    const int most =
+        std::min(scene.columns, static_cast<int>((width + paneGap) / (narrowest + paneGap)));
     const int rows = (count + most - 1) / most;
     scene.columns = (count + rows - 1) / rows;
     const double factor = ((width + paneGap) / scene.columns - paneGap) / scene.paneSize.width();
@@ -72,6 +77,21 @@ Figure drawnAtWidth(Scene scene, const Progress& progress, double width) {
 }
 
 } // namespace
+
+double narrowestPane(const Scene& scene) {
+    double width = 130;
+    for (const Pane& pane : scene.panes) {
+        const PaneNotes notes = notesForFigure(scene, pane);
+        QString bold =
+            QString::fromStdString(scene.slides.slides[pane.slide].entry.stain) + notes.warning;
+        if (pane.second)
+            bold += QString::fromStdString(scene.slides.slides[pane.second->slide].entry.stain);
+        const double spacesAndSwatches = pane.second ? 140 : 50;
+        width = std::max(width, spacesAndSwatches + PlainText{bold, 12, true}.size().width() +
+                                    PlainText{notes.details}.size().width());
+    }
+    return std::min(width, 300.0);
+}
 
 Figure sceneFigure(Scene scene, Progress progress) {
     constexpr double narrowestLegend = 660;

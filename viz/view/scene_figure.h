@@ -13,4 +13,7 @@ namespace stainscope {
 /// tissue is read afresh, at the resolution of an image, or at 300 dpi for SVG and PDF.
 Figure sceneFigure(Scene scene, Progress progress = {});
 
+/// The width that a figure's panes need for their captions.
+double narrowestPane(const Scene& scene);
+
 } // namespace stainscope

@@ -47,7 +47,6 @@ void paintOverTissue(QPainter& painter, const Scene& scene, const PaneGeometry& 
     if (scene.showsTissueMask)
         paintDrawnRegions(painter, slide, pane);
     paintSelection(painter, scene, pane);
-    paintScaleBar(painter, slide, pane);
 }
 
 } // namespace
@@ -56,6 +55,7 @@ void paintPanes(QPainter& painter, const Scene& scene, const SceneLook& look) {
     const QPainterStateGuard outer(&painter);
     painter.setRenderHint(QPainter::Antialiasing);
     const std::vector<PaneGeometry> geometries = scene.geometries();
+    std::vector<PaneGeometry> withTissue;
     for (std::size_t index = 0; index < geometries.size(); ++index) {
         const Pane& pane = scene.panes[index];
         const QRectF frame = geometries[index].frame;
@@ -67,6 +67,7 @@ void paintPanes(QPainter& painter, const Scene& scene, const SceneLook& look) {
         painter.setClipRect(frame, Qt::IntersectClip);
         if (notes.absence.isEmpty()) {
             paintOverTissue(painter, scene, geometries[index]);
+            withTissue.push_back(geometries[index]);
             continue;
         }
         QTextOption centred(Qt::AlignCenter);
@@ -80,6 +81,8 @@ void paintPanes(QPainter& painter, const Scene& scene, const SceneLook& look) {
         const QPainterStateGuard guard(&painter);
         overlay->paintAcross(painter, geometries);
     }
+    for (const PaneGeometry& pane : withTissue)
+        paintScaleBar(painter, scene.slides.slides[pane.slide], pane);
 }
 
 void paintSceneLegend(QPainter& painter, const QRectF& area, const Scene& scene,
