@@ -89,17 +89,22 @@ void nucleiForUcsb(Settings& settings) {
     settings.nuclei.pairRadius = 25;
 }
 
+/// The validation sets of small cohorts are too small to choose an epoch on, so it keeps the last.
 void nucleiByDefault(Settings& settings) {
     nucleiAsPublished(settings);
-    settings.nuclei.perStep = 128;
+    settings.nuclei.perStep = 96;
     settings.nuclei.opticalDensity = true;
-    settings.nuclei.stainJitter = 0.2;
-    settings.nuclei.sharpness = 4;
+    settings.nuclei.stainJitter = 0.25;
+    settings.nuclei.sharpness = 3;
     settings.nuclei.plainAdam = false;
-    settings.learningRate = 3e-4;
+    settings.dropout = 0.2;
+    settings.casesPerStep = 4;
+    settings.learningRate = 1e-3;
     settings.weightDecay = 0.01;
     settings.averagedEpochs = 3;
-    settings.maxEpochs = 40;
+    settings.selection = Selection::Last;
+    settings.maxEpochs = 50;
+    settings.patience = 50;
 }
 
 constexpr auto nucleusPresets = std::to_array<Preset>({
