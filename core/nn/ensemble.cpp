@@ -8,7 +8,7 @@
 #include "core/nn/tensors.h"
 
 #include <cmath>
-#include <ranges>
+#include <numeric>
 
 namespace stainscope::nn {
 namespace {
@@ -73,11 +73,12 @@ void addFolds(Explanation& whole, const Folds& folds, const Batch& batch,
         probabilities.push_back(fold.probabilities);
         contribution.push_back(toVector<float>(byNode));
         attention.push_back(attentionOf(output));
-        if (output.edgeCoefficients.defined())
-            fold.layers.push_back(
-                {.edges = std::views::iota(0, static_cast<int>(whole.edges.size())) |
-                          std::ranges::to<std::vector>(),
-                 .attention = toVector<float>(output.edgeCoefficients)});
+        if (output.edgeCoefficients.defined()) {
+            LayerGraph& only = fold.layers.emplace_back();
+            only.attention = toVector<float>(output.edgeCoefficients);
+            only.edges.resize(only.attention.size());
+            std::ranges::iota(only.edges, 0);
+        }
         foldsByLayer.resize(output.blocks.size());
         for (std::int64_t layer = 0; layer < std::ssize(output.blocks); ++layer) {
             const BlockTrace& block = output.blocks[layer];

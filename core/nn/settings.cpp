@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+
 namespace stainscope::nn {
 
 // NOLINTBEGIN: the macros' code is not ours.
@@ -62,10 +64,13 @@ void checkRange(std::string_view name, double value, double least, double most) 
         throw Error("The {} must be between {} and {}, not {}.", name, least, most, value);
 }
 
-void checkNucleusSettings(const NucleusSettings& nuclei) {
+void checkNucleusSettings(const NucleusSettings& nuclei, int neighbours) {
     checkRange("side of a nucleus's square", nuclei.side, 11, 64);
     checkRange("µm/px of a nucleus's square", nuclei.mpp, 0.1, 4);
-    checkRange("number of nuclei from a case", nuclei.maxPerCase, 1, 500'000);
+    // So that neither a case's pixels nor its edges pass about 1.5 GB.
+    checkRange(
+        "number of nuclei from a case", nuclei.maxPerCase, 1,
+        std::min({500'000, 512'000'000 / (nuclei.side * nuclei.side), 20'000'000 / neighbours}));
     checkRange("number of nuclei a step", nuclei.perStep, 1, 500'000);
     checkRange("stain jitter", nuclei.stainJitter, 0, 1);
     checkRange("sharpness", nuclei.sharpness, 0, 30);
@@ -76,8 +81,8 @@ void checkNucleusSettings(const NucleusSettings& nuclei) {
 } // namespace
 
 void checkSettings(const Settings& settings) {
-    checkNucleusSettings(settings.nuclei);
     checkRange("number of neighbours", settings.graph.neighbours, 1, 256);
+    checkNucleusSettings(settings.nuclei, settings.graph.neighbours);
     checkRange("walk length", settings.graph.walkLength, 0, 64);
     checkRange("width", settings.width, 0, 1024);
     checkRange("number of layers", settings.layers, 1, 8);

@@ -154,9 +154,9 @@ EmbeddedCase assemble(CaseSlides slides, std::vector<std::optional<SlideBag>> ba
         PatchGrid& grid = whole.patches.grids.emplace_back();
         nn::SlideFeatures& features = whole.features.slides.emplace_back();
         features.stain = slide.entry.stain;
+        grid.side = whole.features.patchMicrons / slide.mpp.value_or(1);
         if (!bag)
             continue;
-        grid.side = whole.features.patchMicrons / *slide.mpp;
         for (const SlidePoint centre : bag->centres) {
             grid.corners.push_back(centre - SlidePoint{grid.side / 2, grid.side / 2});
             features.onGlass.push_back({centre.x * *slide.mpp, centre.y * *slide.mpp});

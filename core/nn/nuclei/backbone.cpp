@@ -1,9 +1,8 @@
 #include "core/nn/nuclei/backbone.h"
 
-#include "core/nn/nuclei/convolution_kernels.h"
-
 #include <torch/types.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -11,6 +10,7 @@ namespace stainscope::nn {
 namespace {
 
 using kernels::First;
+using kernels::Path;
 using kernels::Second;
 
 constexpr std::int64_t pieceNuclei = 512;
@@ -18,8 +18,8 @@ constexpr std::int64_t pieceNuclei = 512;
 /// piece.
 constexpr std::int64_t mostKeptNuclei = 2048;
 
-bool inHalfPrecision(const at::Tensor& weight, const Pass& pass) {
-    return pass.random && weight.is_cpu() && kernels::hasHalfPrecision();
+Path pathFor(const Pass& pass) {
+    return std::min(kernels::fastestPath(), pass.random ? Path::Half : Path::Wide);
 }
 
 template <class Shape>
@@ -30,7 +30,7 @@ at::Tensor kernelsOf() {
 } // namespace
 
 at::Tensor dense(const Linear& layer, const at::Tensor& x, const Pass& pass) {
-    if (!inHalfPrecision(layer.weight, pass))
+    if (!x.is_cpu() || pathFor(pass) != Path::Half)
         return layer.forward(x);
     return at::linear(x.to(at::kBFloat16), layer.weight.to(at::kBFloat16),
                       layer.bias.to(at::kBFloat16));
@@ -55,9 +55,9 @@ void Backbone::initialise(Random& random) {
 
 at::Tensor Backbone::embed(const at::Tensor& images, const Pass& pass) const {
     const at::Tensor& weight = convolutions_.first;
-    const at::Tensor pooled =
-        weight.is_cpu() ? convolveFused(images, convolutions_, inHalfPrecision(weight, pass))
-                        : convolvePlainly(images.to(weight.device()), convolutions_);
+    const at::Tensor pooled = weight.is_cpu()
+                                  ? convolveFused(images, convolutions_, pathFor(pass))
+                                  : convolvePlainly(images.to(weight.device()), convolutions_);
     const at::Tensor first = pass.dropout(dense(*first_, pooled, pass).relu_(), dropout_);
     const at::Tensor second = pass.dropout(dense(*second_, first, pass).relu_(), dropout_);
     return (layers_ == Layers::Both ? at::cat({first, second}, 1) : second).to(at::kFloat);

@@ -33,9 +33,9 @@ struct Scratch {
 
 /// Adds the sum of the terms' windows in `source` to the window at `target`.
 template <class Shape>
-[[gnu::always_inline]] inline void addTerms(const Term* terms, std::size_t count, const float* source,
-                                            std::ptrdiff_t sourceStride, float* target,
-                                            std::ptrdiff_t targetStride) {
+[[gnu::always_inline]] inline void addTerms(const Term* terms, std::size_t count,
+                                            const float* source, std::ptrdiff_t sourceStride,
+                                            float* target, std::ptrdiff_t targetStride) {
     // As many rows at once as fit in the registers.
     constexpr int width = Shape::paddedRow / Lanes::count;
     constexpr int rows = width == 1 ? Shape::kernel : 1;

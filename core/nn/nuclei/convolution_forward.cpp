@@ -93,7 +93,6 @@ template <int Vectors>
                                       weights.second, weights.secondBias, nucleus.output);
 }
 
-/// Its sums fit the registers of any processor.
 STAINSCOPE_FOR_EACH_CPU
 void forwardNarrow(const Activations& nucleus, const ForwardWeights& weights) {
     bothInSingle<1>(nucleus, weights);
@@ -143,19 +142,21 @@ struct Half {
 
 } // namespace
 
-bool hasHalfPrecision() {
+Path fastestPath() {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("avx512bf16");
-#else
-    return false;
+    if (__builtin_cpu_supports("avx512bf16"))
+        return Path::Half;
+    if (__builtin_cpu_supports("avx512f"))
+        return Path::Wide;
 #endif
+    return Path::Narrow;
 }
 
 void forward(const Activations& nucleus, const ForwardWeights& weights) {
 #ifdef __x86_64__
-    if (weights.half)
+    if (weights.path == Path::Half)
         return forwardHalf(nucleus, weights);
-    if (__builtin_cpu_supports("avx512f"))
+    if (weights.path == Path::Wide)
         return forwardWide(nucleus, weights);
 #endif
     forwardNarrow(nucleus, weights);

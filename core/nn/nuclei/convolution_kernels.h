@@ -34,6 +34,18 @@ constexpr int hiddenSize(int side) {
     return (First::pooledSize(side) / Lanes::count + 2) * Lanes::count;
 }
 
+/// How the forward pass multiplies. A processor that can take one path can take those before it.
+enum class Path {
+    /// Floats, with few enough sums at a time for the registers of any processor.
+    Narrow,
+    /// Floats, for AVX-512.
+    Wide,
+    /// bfloat16.
+    Half,
+};
+
+Path fastestPath();
+
 struct ForwardWeights {
     /// Floats as taps × paddedOutputs, or bfloat16 as pairs of taps × paddedOutputs × 2.
     const void* first;
@@ -41,7 +53,7 @@ struct ForwardWeights {
     /// paddedOutputs floats each.
     const float* firstBias;
     const float* secondBias;
-    bool half;
+    Path path;
 };
 
 /// One nucleus. A pooled value tells in its two lowest bits which corner of its cell won.
@@ -51,9 +63,6 @@ struct Activations {
     float* hidden;
     float* output;
 };
-
-/// Whether this processor multiplies bfloat16.
-bool hasHalfPrecision();
 
 void forward(const Activations& nucleus, const ForwardWeights& weights);
 

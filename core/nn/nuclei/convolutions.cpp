@@ -1,7 +1,5 @@
 #include "core/nn/nuclei/convolutions.h"
 
-#include "core/nn/nuclei/convolution_kernels.h"
-
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <torch/autograd.h>
@@ -11,6 +9,7 @@ namespace {
 
 using kernels::First;
 using kernels::paddedOutputs;
+using kernels::Path;
 using kernels::Second;
 using std::int64_t;
 using torch::autograd::AutogradContext;
@@ -23,9 +22,11 @@ at::Tensor paddedTo(const at::Tensor& rows, int64_t length) {
     return at::constant_pad_nd(rows, {0, length - rows.size(-1)}).contiguous();
 }
 
-at::Tensor byTap(const at::Tensor& weight, bool half) {
+at::Tensor byTap(const at::Tensor& weight, Path path) {
     const at::Tensor taps = paddedTo(weight.flatten(1).t(), paddedOutputs);
-    return half ? taps.to(at::kBFloat16).unflatten(0, {-1, 2}).transpose(1, 2).contiguous() : taps;
+    return path == Path::Half
+               ? taps.to(at::kBFloat16).unflatten(0, {-1, 2}).transpose(1, 2).contiguous()
+               : taps;
 }
 
 struct Buffers {
@@ -41,17 +42,17 @@ struct Buffers {
     at::Tensor output;
 };
 
-Buffers runForward(const at::Tensor& images, const ConvolutionWeights& weights, bool half,
+Buffers runForward(const at::Tensor& images, const ConvolutionWeights& weights, Path path,
                    bool keepHidden) {
     const int64_t count = images.size(0);
     const int side = static_cast<int>(images.size(1));
-    const at::Tensor first = byTap(weights.first, half);
-    const at::Tensor second = byTap(weights.second, half);
+    const at::Tensor first = byTap(weights.first, path);
+    const at::Tensor second = byTap(weights.second, path);
     const at::Tensor firstBias = paddedTo(weights.firstBias, paddedOutputs);
     const at::Tensor secondBias = paddedTo(weights.secondBias, paddedOutputs);
     const kernels::ForwardWeights packed{first.const_data_ptr(), second.const_data_ptr(),
-                                         firstBias.data_ptr<float>(),
-                                         secondBias.data_ptr<float>(), half};
+                                         firstBias.data_ptr<float>(), secondBias.data_ptr<float>(),
+                                         path};
     Buffers buffers{images, at::empty({count, kernels::hiddenSize(side)}, at::kFloat),
                     at::empty({count, Second::pooledSize(First::pooledSide(side))}, at::kFloat)};
     at::parallel_for(0, count, blockNuclei, [&](int64_t begin, int64_t end) {
@@ -79,9 +80,9 @@ std::pair<at::Tensor, at::Tensor> weightsAndBias(const at::Tensor& gradients) {
 struct FusedConvolutions : torch::autograd::Function<FusedConvolutions> {
     static at::Tensor forward(AutogradContext* context, const at::Tensor& images,
                               const at::Tensor& first, const at::Tensor& firstBias,
-                              const at::Tensor& second, const at::Tensor& secondBias, bool half) {
+                              const at::Tensor& second, const at::Tensor& secondBias, Path path) {
         const Buffers buffers =
-            runForward(images, {first, firstBias, second, secondBias}, half, true);
+            runForward(images, {first, firstBias, second, secondBias}, path, true);
         context->save_for_backward({images, buffers.hidden, buffers.output, second});
         return buffers.output;
     }
@@ -97,8 +98,7 @@ struct FusedConvolutions : torch::autograd::Function<FusedConvolutions> {
         const at::Tensor byBlock = at::zeros({blocks, size}, at::kFloat);
         at::parallel_for(0, blocks, 1, [&](int64_t begin, int64_t end) {
             for (int64_t i = begin * blockNuclei; i < std::min(count, end * blockNuclei); ++i)
-                kernels::backward(buffers.of(i),
-                                  ofOutput.data_ptr<float>() + i * ofOutput.size(1),
+                kernels::backward(buffers.of(i), ofOutput.data_ptr<float>() + i * ofOutput.size(1),
                                   second.data_ptr<float>(),
                                   byBlock.data_ptr<float>() + i / blockNuclei * size);
         });
@@ -120,11 +120,11 @@ at::Tensor convolvePlainly(const at::Tensor& images, const ConvolutionWeights& w
     return layer(hidden, weights.second, weights.secondBias).permute({0, 2, 3, 1}).flatten(1);
 }
 
-at::Tensor convolveFused(const at::Tensor& images, const ConvolutionWeights& weights, bool half) {
+at::Tensor convolveFused(const at::Tensor& images, const ConvolutionWeights& weights, Path path) {
     if (!at::GradMode::is_enabled() || !weights.first.requires_grad())
-        return runForward(images.contiguous(), weights, half, false).output;
+        return runForward(images.contiguous(), weights, path, false).output;
     return FusedConvolutions::apply(images.contiguous(), weights.first, weights.firstBias,
-                                    weights.second, weights.secondBias, half);
+                                    weights.second, weights.secondBias, path);
 }
 
 } // namespace stainscope::nn

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/nn/nuclei/convolution_kernels.h"
+
 #include <ATen/core/Tensor.h>
 
 namespace stainscope::nn {
@@ -16,8 +18,8 @@ struct ConvolutionWeights {
 /// result has a row for each, with the channels last. In Torch's operators, so for any device.
 at::Tensor convolvePlainly(const at::Tensor& images, const ConvolutionWeights& weights);
 
-/// The same for the CPU, several times as fast. Gives no gradient to the images. With `half`, which
-/// needs kernels::hasHalfPrecision(), the forward pass multiplies in bfloat16.
-at::Tensor convolveFused(const at::Tensor& images, const ConvolutionWeights& weights, bool half);
+/// The same for the CPU, several times as fast. Gives no gradient to the images.
+at::Tensor convolveFused(const at::Tensor& images, const ConvolutionWeights& weights,
+                         kernels::Path path);
 
 } // namespace stainscope::nn

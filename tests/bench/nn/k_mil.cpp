@@ -61,8 +61,8 @@ void timeOneBag(nn::Settings settings, int nuclei) {
     };
     print("explain", [&] { model.explain(features); });
     print("step", [&] {
-              const nn::CaseGraph bag = nn::nucleusGraph(features, settings, task);
-              learnFrom(learner, {&bag, 1}, random);
+        const nn::CaseGraph bag = nn::nucleusGraph(features, settings, task);
+        learnFrom(learner, {&bag, 1}, random);
     });
 }
 

@@ -11,6 +11,7 @@
 #include <torch/types.h>
 
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace stainscope::nn {
@@ -82,8 +83,11 @@ private Q_SLOTS:
             const at::Tensor plain = convolvePlainly(images, weights);
             const at::Tensor incoming = torch::randn_like(plain);
             const auto expected = torch::autograd::grad({plain}, all, {incoming});
-            for (const bool half : std::set{false, kernels::hasHalfPrecision()}) {
-                const at::Tensor fused = convolveFused(images, weights, half);
+            for (const auto path : std::set{kernels::Path::Narrow,
+                                            std::min(kernels::Path::Wide, kernels::fastestPath()),
+                                            kernels::fastestPath()}) {
+                const bool half = path == kernels::Path::Half;
+                const at::Tensor fused = convolveFused(images, weights, path);
                 QCOMPARE_LT(relativeError(fused, plain), half ? 1e-2 : 1e-5);
                 // In half precision another corner wins a few close contests.
                 const auto gradients = torch::autograd::grad({fused}, all, {incoming});
@@ -153,8 +157,8 @@ private Q_SLOTS:
         const auto& centres = features.slides[1].onGlass;
         for (int nucleus = 0; nucleus < 300; ++nucleus) {
             auto all = std::views::iota(2, 302) | std::ranges::to<std::vector>();
-            std::ranges::sort(all, {},
-                              [&](int other) { return distance(centres[other - 2], centres[nucleus]); });
+            std::ranges::sort(
+                all, {}, [&](int other) { return distance(centres[other - 2], centres[nucleus]); });
             QVERIFY(std::ranges::is_permutation(std::span(sources).subspan(4 + 6 * nucleus, 6),
                                                 std::span(all).first(6)));
         }
@@ -173,7 +177,8 @@ private Q_SLOTS:
     }
 
     void turnsAreAllEightAndChangeNoPixel() {
-        const at::Tensor pixels = torch::randint(256, {1, side * side * 3}, at::kByte).repeat({99, 1});
+        const at::Tensor pixels =
+            torch::randint(256, {1, side * side * 3}, at::kByte).repeat({99, 1});
         const NucleusSettings settings{.side = side};
         const std::vector<std::int32_t> cases(99);
         const at::Tensor upright = NucleusImages(pixels, cases, settings, nullptr).slice(0, 1)[0];
@@ -198,9 +203,9 @@ private Q_SLOTS:
         const Batch batch = batchOf(toyNuclei(2500, 1, 0, side), settings);
         const at::Tensor h = backbone.forward(batch.pixels, batch.caseOfNode, {.random = &random});
         h.sum().backward();
-        QCOMPARE_LT(relativeError(backbone.named_parameters()["dense2.bias"].grad(),
-                                  2.0 * h.gt(0).sum(0)),
-                    5e-3);
+        QCOMPARE_LT(
+            relativeError(backbone.named_parameters()["dense2.bias"].grad(), 2.0 * h.gt(0).sum(0)),
+            5e-3);
     }
 
     void everyArchitectureLearnsAndExplains_data() {
@@ -223,16 +228,17 @@ private Q_SLOTS:
                         {Trainer(dataset, settings, {}, work.path()).train(0, toyFold()).weights}},
                        {});
         for (int fresh = 0; fresh < 6; ++fresh)
-            QCOMPARE(model.explain(toyNuclei(12, fresh % classes, 100 + fresh, side)).predictedClass,
-                     fresh % classes);
+            QCOMPARE(
+                model.explain(toyNuclei(12, fresh % classes, 100 + fresh, side)).predictedClass,
+                fresh % classes);
 
         for (const int count : {1, 2, 12}) {
             const Explanation whole = model.explain(toyNuclei(count, 1, 99, side));
             QVERIFY(whole.ofNuclei);
             QCOMPARE(whole.attention.size(), count);
             VERIFY_NEAR(std::reduce(whole.attention.begin(), whole.attention.end()), 1, 1e-5);
-            QCOMPARE((std::ranges::max_element(whole.contribution) - whole.contribution.begin()) % 4,
-                     0);
+            QCOMPARE(
+                (std::ranges::max_element(whole.contribution) - whole.contribution.begin()) % 4, 0);
             QCOMPARE(whole.edges.size(), name.contains("k-mil") ? count * std::min(count, 3) : 0);
             if (!whole.edges.empty())
                 QCOMPARE(whole.folds[0].layers.at(0).attention.size(), whole.edges.size());
@@ -254,9 +260,9 @@ private Q_SLOTS:
         model.adopt(
             fromSafetensors(Trainer(dataset, once, {}, work.path()).train(0, toyFold()).weights));
         // Nucleus 0 from itself, from another kind, and from its own kind.
-        const auto likeness = toVector<float>(model.siamese->likeness(
-            batchOf(features, settings).pixels,
-            {toTensor(std::vector{0, 3}), toTensor(std::vector{0, 1, 4})}));
+        const auto likeness = toVector<float>(
+            model.siamese->likeness(batchOf(features, settings).pixels,
+                                    {toTensor(std::vector{0, 3}), toTensor(std::vector{0, 1, 4})}));
         QCOMPARE(likeness[0], 1);
         QCOMPARE_LT(likeness[1], 0.6);
         QCOMPARE_GT(likeness[2], 1.5 * likeness[1]);

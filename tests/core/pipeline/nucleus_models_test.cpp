@@ -1,4 +1,5 @@
 #include "core/io/files.h"
+#include "core/phantom/phantom.h"
 #include "core/pipeline/analysis.h"
 #include "core/pipeline/comparison.h"
 #include "core/pipeline/held_out_map.h"
@@ -7,7 +8,6 @@
 #include "core/pipeline/nuclei/slide_nuclei.h"
 #include "core/pipeline/nucleus_bags.h"
 #include "core/pipeline/training.h"
-#include "core/phantom/phantom.h"
 #include "tests/support/checks.h"
 
 #include <QPainter>
@@ -128,7 +128,8 @@ private Q_SLOTS:
         other.settings.encoder = "builtin";
         other.settings.patchMpp = 1;
         other.cases = {project_.findCase("img2"), project_.findCase("img4")};
-        other.cases[0].slides.push_back({.stain = "CD3", .path = project_.findCase("img1").slides[0].path});
+        other.cases[0].slides.push_back(
+            {.stain = "CD3", .path = project_.findCase("img1").slides[0].path});
         other.cases[1].slides[0].stain = "CD3";
         Analyser analyser(other, "m", {});
         QCOMPARE(analyser.analyse("img2").patches.nodeCount(), 36U);
@@ -140,7 +141,8 @@ private Q_SLOTS:
         project.settings.encoder = "builtin";
         const TrainingRequest request = requestFor({});
         const TrainingPlan plan = planSplits(project, request);
-        std::vector contenders = pickContenders(allContenders("default", {}), {"k-mil", "logistic"});
+        std::vector contenders =
+            pickContenders(allContenders("default", {}), {"k-mil", "logistic"});
         contenders[0].settings = request.settings;
         const Progress onlyOneTrains([](double, std::string_view activity) {
             QVERIFY(!activity.starts_with("Training K-MIL"));
@@ -150,8 +152,9 @@ private Q_SLOTS:
         QVERIFY(rows[1].notes.at(0).starts_with("Case img0 was skipped. No tissue"));
         for (const HeldOutCase& held : rows[0].evaluation->cases) {
             QCOMPARE(held.outcome.label, plan.labels[held.member]);
-            QCOMPARE(heldOutMap(project, rows[0].runKey, plan.caseIds[held.member])->attention.size(),
-                     36U);
+            QCOMPARE(
+                heldOutMap(project, rows[0].runKey, plan.caseIds[held.member])->attention.size(),
+                36U);
         }
         QCOMPARE(allContenders("ucsb", {}).size(), 12U);
     }
@@ -159,7 +162,8 @@ private Q_SLOTS:
     void aLargeSlideIsSearchedOnlyInFields() {
         const test::ScratchFolder folder;
         phantom::writeHugeSlide(folder / "big.tif", "H&E", 8192, 1);
-        const Project project = planProject({.folder = folder / "project", .slides = {folder / "big.tif"}}).project;
+        const Project project =
+            planProject({.folder = folder / "project", .slides = {folder / "big.tif"}}).project;
         const EmbeddedCase bag = bagOfCase(project, openCase(project, "big"), {.maxPerCase = 3000});
         QCOMPARE(bag.patches.nodeCount(), 3000U);
         QVERIFY(bag.warnings.at(0).contains("3000 of the nuclei"));

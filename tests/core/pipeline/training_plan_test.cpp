@@ -2,6 +2,7 @@
 #include "tests/support/checks.h"
 
 #include <format>
+#include <ranges>
 #include <set>
 
 namespace stainscope {
@@ -58,6 +59,38 @@ private Q_SLOTS:
             for (const auto& [site, sides] : sidesOfSite)
                 QCOMPARE(sides.size(), 1U);
         }
+    }
+
+    void drawnTestFoldsTestEveryoneOnceAndKeepSitesWhole() {
+        const TrainingPlan plan =
+            planSplits(usual_, {.groupColumn = "site", .networksPerTestSet = 1, .testFolds = 4});
+        QCOMPARE(plan.testSetCount(), 4);
+        std::multiset<std::size_t> tested;
+        std::map<std::string, std::set<const Split*>> foldsOfSite;
+        for (const Split& split : plan.splits)
+            for (const std::size_t patient : split.test) {
+                tested.insert(patient);
+                foldsOfSite[usual_.cases[patient].columns.at("site")].insert(&split);
+            }
+        QVERIFY(std::ranges::equal(tested, std::views::iota(0UZ, 50UZ)));
+        for (const auto& [site, folds] : foldsOfSite)
+            QCOMPARE(folds.size(), 1U);
+        VERIFY_ERROR(require(usual_, {.groupColumn = "site", .testFolds = 9}), "too few groups");
+        VERIFY_ERROR(require(usual_, {.foldColumn = "fold", .testFolds = 4}), "not both");
+    }
+
+    void leavingACaseOutMovesNobodyElse() {
+        const TrainingPlan whole = planSplits(usual_, {});
+        TrainingPlan plan = whole;
+        plan.leaveOut(whole.splits[0].test[0]);
+        QCOMPARE(plan.splits[0].test.size(), 9U);
+        for (std::size_t i = 0; i < 9; ++i)
+            QCOMPARE(plan.caseIds[plan.splits[0].test[i]],
+                     whole.caseIds[whole.splits[0].test[i + 1]]);
+        QVERIFY(plan.problems.empty());
+        while (!plan.splits[0].test.empty())
+            plan.leaveOut(plan.splits[0].test[0]);
+        VERIFY_ERROR(plan.requireNoProblems(), "too few are left");
     }
 
     void anUnlabelledCaseIsNamedAndLeftOut() {
