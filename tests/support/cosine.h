@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <span>
 
@@ -13,7 +14,7 @@ inline double leastCosine(std::span<const float> a, std::span<const float> b, st
     for (std::size_t first = 0; first < a.size() && !std::isnan(least); first += width) {
         const auto dot = [&](std::span<const float> x, std::span<const float> y) {
             return std::transform_reduce(&x[first], &x[first] + width, &y[first], 0.0, std::plus(),
-                                         std::multiplies<double>());
+                                         [](double p, double q) { return p * q; });
         };
         least = std::min(dot(a, b) / std::sqrt(dot(a, a) * dot(b, b)), least);
     }

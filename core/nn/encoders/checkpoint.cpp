@@ -71,7 +71,8 @@ at::Tensor Checkpoint::take(const std::string& name, at::IntArrayRef shape) {
         return size > 0 && (size == wanted || wanted == anySize);
     };
     if (!std::ranges::equal(stored.sizes(), shape, fits))
-        refuse(std::format("its tensor {} cannot have the shape {}", name, stored.sizes().vec()));
+        refuse(
+            std::format("its tensor {} cannot have the shape {}", name, c10::str(stored.sizes())));
     at::Tensor tensor = stored.to(at::kFloat);
     if (!std::isfinite(tensor.sum().item<float>()))
         refuse(std::format("its tensor {} holds values that are not numbers", name));

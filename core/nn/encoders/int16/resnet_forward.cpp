@@ -2,7 +2,6 @@
 #include "core/nn/encoders/int16/convolution.h"
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -66,8 +65,8 @@ public:
 
         std::ranges::fill(features, 0.F);
         for (int pixel = 0; pixel < sum.pixels.rows; ++pixel)
-            std::transform(features.begin(), features.end(), sum.pixels[pixel], features.begin(),
-                           std::plus());
+            for (std::size_t channel = 0; channel < features.size(); ++channel)
+                features[channel] += sum.pixels[pixel][channel];
         for (float& feature : features)
             feature /= static_cast<float>(sum.pixels.rows);
     }
