@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 namespace stainscope {
 namespace {
@@ -40,39 +39,6 @@ StainSeparation::StainSeparation(Staining staining, QRgb glass)
                 tables_[static_cast<std::size_t>(dyes[row])][channel][value] =
                     static_cast<float>(unmixing(row, channel) * std::max(0.0, lost));
         }
-}
-
-std::vector<float> StainSeparation::densities(const QImage& image, Dye dye) const {
-    const QImage source = image.convertToFormat(QImage::Format_ARGB32_Premultiplied);
-    std::vector<float> result(static_cast<std::size_t>(source.width()) * source.height());
-    for (int y = 0; y < source.height(); ++y)
-        std::ranges::transform(
-            std::span(reinterpret_cast<const QRgb*>(source.constScanLine(y)), source.width()),
-            result.begin() + std::ptrdiff_t{y} * source.width(),
-            [&](QRgb pixel) { return density(dye, pixel + 0x010101U * (255 - qAlpha(pixel))); });
-    return result;
-}
-
-QImage StainSeparation::isolated(const QImage& image, Dye dye) const {
-    constexpr int steps = 1024;
-    constexpr float stepsPerDensity = 256;
-    static const auto palettes = [] {
-        std::array<std::array<QRgb, steps>, 3> byDye{};
-        for (const Dye each : {Dye::Haematoxylin, Dye::Eosin, Dye::Dab})
-            for (int step = 0; step < steps; ++step)
-                byDye[static_cast<std::size_t>(each)][step] =
-                    dyeColour(each, step / double{stepsPerDensity});
-        return byDye;
-    }();
-    const auto& palette = palettes[static_cast<std::size_t>(dye)];
-
-    QImage result = image.convertToFormat(QImage::Format_ARGB32);
-    for (int y = 0; y < result.height(); ++y)
-        for (QRgb& pixel : std::span(reinterpret_cast<QRgb*>(result.scanLine(y)), result.width())) {
-            const int step = static_cast<int>(density(dye, pixel) * stepsPerDensity);
-            pixel = palette[std::clamp(step, 0, steps - 1)] & (pixel | RGB_MASK);
-        }
-    return std::move(result).convertToFormat(QImage::Format_ARGB32_Premultiplied);
 }
 
 QRgb dyeColour(Dye dye, double density) {

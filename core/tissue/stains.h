@@ -2,11 +2,10 @@
 
 #include "core/slide/slide.h"
 
-#include <QImage>
+#include <QRgb>
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 namespace stainscope {
 
@@ -27,12 +26,6 @@ public:
         const auto& [red, green, blue] = tables_[static_cast<std::size_t>(dye)];
         return red[qRed(colour)] + green[qGreen(colour)] + blue[qBlue(colour)];
     }
-
-    /// Row by row, without padding. What is transparent counts as white.
-    [[nodiscard]] std::vector<float> densities(const QImage& image, Dye dye) const;
-
-    /// The image as it would be with that dye alone: premultiplied ARGB, as transparent as before.
-    [[nodiscard]] QImage isolated(const QImage& image, Dye dye) const;
 
 private:
     Staining staining_;

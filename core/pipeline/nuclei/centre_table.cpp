@@ -70,14 +70,20 @@ Coordinates findCoordinates(const TextTable& table, const std::string& file) {
                            "coord|in)";
     const QString name = "(" + filler + " ?)*%1( ?" + filler + ")*";
     // Folding has turned the micro sign into a mu.
-    for (const auto& [suffix, unit] :
+    const QString microns = "([μu]m|microns?|micromet(re|er)s?)";
+    for (auto [suffix, unit] :
          {std::pair<QString, std::optional<CentreUnit>>{" ?(px|pixels?)", CentreUnit::Pixels},
-          {" ?([μu]m|microns?|micromet(re|er)s?)", CentreUnit::Microns},
+          {" ?" + microns, CentreUnit::Microns},
           {"", std::nullopt}}) {
         const auto x = findColumn(table, file, {name.arg('x') + suffix});
         const auto y = findColumn(table, file, {name.arg('y') + suffix});
-        if (x && y)
-            return {*x, *y, unit};
+        if (!x || !y)
+            continue;
+        // Units may have a row of their own.
+        if (!table.rows.empty() &&
+            wordsOf(table.rows.front()[*x]).contains(QRegularExpression("^" + microns)))
+            unit = CentreUnit::Microns;
+        return {*x, *y, unit};
     }
     throw Error(R"({} needs columns "x" and "y", in pixels or µm. Its columns are {:.300}.)", file,
                 joined(table.header));
@@ -144,8 +150,8 @@ CentreFile readCentreTable(const std::filesystem::path& path, const KnowsSlide& 
 
     CentreFile result{.namesImages = image.has_value(),
                       .unit = columns.unit,
-                      .isQuPaths =
-                          columns.unit && table.header[columns.x].starts_with("Centroid X"),
+                      .isQuPaths = columns.unit &&
+                                   folded(table.header[columns.x]).starts_with("centroid x "),
                       .items = "Rows"};
     const std::vector<double> numbers = readNumbers(table, columns, file);
     std::map<std::pair<std::string, std::string>, std::vector<WrittenCentre>> byImage;

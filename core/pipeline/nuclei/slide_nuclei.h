@@ -31,7 +31,8 @@ SlideNuclei nucleiOf(const Project& project, const CaseSlide& slide, const Progr
 /// The same, if that needs no detection.
 std::optional<SlideNuclei> knownNuclei(const Project& project, const CaseSlide& slide);
 
-/// Changes whenever nucleiOf() or the pixels under them would. For the keys of what is made of them.
+/// Changes whenever nucleiOf() or the pixels under them would. For the keys of what is made of
+/// them.
 std::string nucleiKey(const Project& project, const CaseSlide& slide);
 
 /// Those within any of `regions`, whatever regions are saved. No regions means the whole slide.

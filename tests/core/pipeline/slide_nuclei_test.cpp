@@ -209,6 +209,8 @@ private Q_SLOTS:
             "Rows that match no slide: carl HE (1).", "Rows that lie outside their slide (1): 7.",
             "Rows that repeat an earlier centre (1): 6."};
         QCOMPARE(result.notes, notes);
+        const NucleiImport withUnits = planned("image,x,y\n,[µm],[µm]\nbert,3,4\n");
+        QVERIFY(withUnits.slides.at(0).nuclei.centres == (std::vector<SlidePoint>{{6, 8}}));
         QCOMPARE(planned("who,x,y\nanna,1,2\nbert,3,4\n", {.caseId = "bert"}).notes.at(0),
                  "Rows that are for another case or stain than was asked for: anna (1).");
     }

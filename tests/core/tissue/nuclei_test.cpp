@@ -45,19 +45,6 @@ private Q_SLOTS:
         VERIFY_NEAR(dab.density(Dye::Dab, tinted), 0.7, 0.02);
     }
 
-    void oneDyeIsShownAloneAndTransparencyStays() {
-        QImage image(2, 1, QImage::Format_ARGB32_Premultiplied);
-        image.setPixel(0, 0, dyed(0.4, Dye::Dab, 0.5).rgb());
-        image.setPixel(1, 0, 0);
-        const StainSeparation separation(Staining::HaematoxylinDab);
-        const QImage alone = separation.isolated(image, Dye::Dab);
-        QCOMPARE(alone.pixel(1, 0), 0U);
-        const auto dab = separation.densities(alone, Dye::Dab);
-        VERIFY_NEAR(dab[0], 0.5, 0.02);
-        QCOMPARE(dab[1], 0.F);
-        VERIFY_NEAR(separation.densities(alone, Dye::Haematoxylin)[0], 0, 0.02);
-    }
-
     void nucleiAreFoundAndMeasuredAtAnyScale_data() {
         QTest::addColumn<double>("mpp");
         for (const double mpp : {0.125, 0.25, 0.42, 0.6, 0.75, 1.0, 2.0})
