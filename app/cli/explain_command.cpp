@@ -36,7 +36,8 @@ Paths explainCase(Program& program, const Project& project, const ExplainOptions
         program.console.message(warning);
     const CaseSlides slides = prepareCase(project, openCase(project, options.caseId));
     const Anonymiser anonymiser(project, options.naming);
-    return writeCaseExplanation(anonymised(analysis, anonymiser), anonymised(slides, anonymiser), label, options.format, progress.slice(0.5, 1));
+    return writeCaseExplanation(anonymised(analysis, anonymiser), anonymised(slides, anonymiser),
+                                label, options.format, progress.slice(0.5, 1));
 }
 
 Paths explainCohort(Program& program, const Project& project, const ExplainOptions& options) {
@@ -51,7 +52,8 @@ Paths explainCohort(Program& program, const Project& project, const ExplainOptio
     if (cohort.cases.empty())
         throw Error("No case of {} could be explained.{}", options.project,
                     cohort.notHeldOut.empty() ? "" : " --all-cases takes training cases too.");
-    return writeCohortExplanation(anonymised(cohort, Anonymiser(project, options.naming)), options.format, progress.slice(0.9, 1));
+    return writeCohortExplanation(anonymised(cohort, Anonymiser(project, options.naming)),
+                                  options.format, progress.slice(0.9, 1));
 }
 
 void explain(Program& program, const ExplainOptions& options) {

@@ -59,7 +59,8 @@ void writeFiles(Console& console, const Project& project, const NeighbourhoodStu
     const Anonymiser anonymiser(project, options.naming);
     const NeighbourhoodStudy study = anonymised(whole, anonymiser);
     const auto save = [&](std::string_view name, const Figure& figure) {
-        saveFigure(options.folder / std::format("{}.{}", name, options.format), figure, options.dpi);
+        saveFigure(options.folder / std::format("{}.{}", name, options.format), figure,
+                   options.dpi);
     };
     writeFile(options.folder / "neighbourhoods.csv", toCsv(studyDetails(study)));
     if (study.hasNucleusRoc())
@@ -71,16 +72,16 @@ void writeFiles(Console& console, const Project& project, const NeighbourhoodStu
     save("neighbourhoods-maps", studyMapsFigure(maps, false));
     if (maps.ofNuclei)
         save("neighbourhoods-maps-dimmed", studyMapsFigure(maps, true));
-    console.message(std::format("Wrote {}. The maps are of case {}.", options.folder.string(), caseId));
+    console.message(
+        std::format("Wrote {}. The maps are of case {}.", options.folder.string(), caseId));
 }
 
-void sweep(Program& program, Options options) {
+void sweep(Program& program, const Options& options) {
     const Project project = loadProject(options.project);
     const auto contenders = sweepContenders(
         options.architecture, options.preset, options.choices,
         parseSizes(options.sizes.empty() ? usualSizes(options.architecture) : options.sizes));
-    options.request.settings = contenders.front().settings;
-    TrainingPlan plan = planSplits(project, options.request);
+    TrainingPlan plan = planSplits(project, requestOf(options));
     Console& console = program.console;
     announce(console, project, plan);
     // Better now than after hours of training.

@@ -79,7 +79,7 @@ ExplanationTables measureTables(const CohortSummary& cohort) {
             {"interactions", measureTable(cohort, {"stain", "partner"}, {StainInteraction})},
             {"layers", measureTable(cohort, {"layer"}, {LayerImportance})},
             {"edge-types", measureTable(cohort, {"edge_type"}, {EdgeTypeImportance})},
-{"nucleus-attention", measureTable(cohort, {"stain"}, {NucleusCount, NucleusFocus})}};
+            {"nucleus-attention", measureTable(cohort, {"stain"}, {NucleusCount, NucleusFocus})}};
 }
 
 ResultTable verdictTable(const Analysis& analysis) {
@@ -125,12 +125,14 @@ ResultTable patchTable(const Analysis& analysis, const CaseSlides& slides) {
         const CasePoint centre = slide.aligned && slide.alignment.doubt().empty()
                                      ? slide.alignment.toCase(patch.centre())
                                      : CasePoint{missing, missing};
-        const SlidePoint place = explanation.ofNuclei ? patch.centre() : SlidePoint{patch.x, patch.y};
+        const SlidePoint place =
+            explanation.ofNuclei ? patch.centre() : SlidePoint{patch.x, patch.y};
         Row row{analysis.caseId,
                 number(node + 1),
                 number(slideIndex + 1),
                 slide.entry.stain,
-place.x, place.y,
+                place.x,
+                place.y,
                 patch.width,
                 centre.x,
                 centre.y,

@@ -65,7 +65,8 @@ NucleusSpread spreadOf(const Explanation& explanation, int stain) {
     std::partial_sum(held.begin(), held.end(), held.begin());
     for (std::size_t step = 0; step <= NucleusSpread::steps; ++step) {
         const std::size_t whole = step * spread.count / NucleusSpread::steps;
-        const double part = 1. * (step * spread.count % NucleusSpread::steps) / NucleusSpread::steps;
+        const double part =
+            1. * (step * spread.count % NucleusSpread::steps) / NucleusSpread::steps;
         spread.held.at(step) = static_cast<float>(
             std::lerp(held[whole], held[std::min(whole + 1, spread.count)], part) / held.back());
     }
@@ -76,8 +77,9 @@ NucleusSpread spreadOf(const Explanation& explanation, int stain) {
 
 std::string_view measureKey(Measure measure) {
     constexpr std::array keys{
-        "stain_attention",   "stain_attention_per_share", "stain_entropy",       "stain_evenness",
-        "stain_interaction", "layer_importance",          "edge_type_importance", "attention_on_top_tenth", "nuclei"};
+        "stain_attention",      "stain_attention_per_share", "stain_entropy",
+        "stain_evenness",       "stain_interaction",         "layer_importance",
+        "edge_type_importance", "attention_on_top_tenth",    "nuclei"};
     return keys.at(std::to_underlying(measure));
 }
 

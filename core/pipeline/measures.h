@@ -24,10 +24,10 @@ enum class Measure {
     NucleusCount,
 };
 
-constexpr std::array allMeasures{Measure::StainAttention,    Measure::StainAttentionPerShare,
-                                 Measure::StainEntropy,      Measure::StainEvenness,
-                                 Measure::StainInteraction,  Measure::LayerImportance,
-                                 Measure::EdgeTypeImportance, Measure::NucleusFocus, Measure::NucleusCount};
+constexpr std::array allMeasures{
+    Measure::StainAttention,     Measure::StainAttentionPerShare, Measure::StainEntropy,
+    Measure::StainEvenness,      Measure::StainInteraction,       Measure::LayerImportance,
+    Measure::EdgeTypeImportance, Measure::NucleusFocus,           Measure::NucleusCount};
 
 /// As in a table's header.
 std::string_view measureKey(Measure measure);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <format>
+#include <ranges>
 #include <set>
 
 namespace stainscope {
@@ -31,7 +32,19 @@ std::string findClass(const std::vector<std::string>& classes, const std::string
     throw Error("No nuclei have the class \"{}\". Choose from: {}.", wanted, listBriefly(classes));
 }
 
-/// The one with the most even mix of the class and others, or else the first of the last label.
+std::vector<std::string> namesOf(const TrainingPlan& plan, const std::set<std::size_t>& members) {
+    std::vector<std::string> ids;
+    for (const std::size_t member : members)
+        ids.push_back(plan.caseIds[member]);
+    return ids;
+}
+
+std::vector<std::string> testedCases(const TrainingPlan& plan, const Evaluation& evaluation) {
+    return namesOf(
+        plan, {std::from_range, evaluation.cases | std::views::transform(&HeldOutCase::member)});
+}
+
+/// The one with the most nuclei of its rarer kind, or else the first of the last label.
 std::string exampleOf(const Project& project, const TrainingPlan& plan,
                       const NeighbourhoodStudy& study, const NucleusLabels& labels) {
     return *std::ranges::max_element(study.testCases, {}, [&](const std::string& id) {
@@ -116,38 +129,39 @@ std::vector<std::string> testCasesOf(const TrainingPlan& plan) {
     std::set<std::size_t> tested;
     for (const Split& split : plan.splits)
         tested.insert_range(split.test);
-    std::vector<std::string> ids;
-    for (const std::size_t member : tested)
-        ids.push_back(plan.caseIds[member]);
-    return ids;
+    return namesOf(plan, tested);
 }
 
 bool NeighbourhoodStudy::hasNucleusRoc() const {
     return std::ranges::any_of(rows, [](const Row& row) { return row.nuclei.has_value(); });
 }
 
-NeighbourhoodStudy studyNeighbourhoods(const Project& project, const TrainingPlan& plan,
-                                       const std::vector<Contender>& contenders,
-                                       const std::string& nucleusClass, const Runtime& runtime,
-                                       const Progress& progress,
-                                       const std::function<void(const NeighbourhoodStudy&)>& onRow) {
+NeighbourhoodStudy
+studyNeighbourhoods(const Project& project, const TrainingPlan& plan,
+                    const std::vector<Contender>& contenders, const std::string& nucleusClass,
+                    const Runtime& runtime, const Progress& progress,
+                    const std::function<void(const NeighbourhoodStudy&)>& onRow) {
     plan.requireNoProblems();
     NeighbourhoodStudy study{.testCases = testCasesOf(plan)};
     constexpr double read = 0.005;
-    const NucleusLabels labels = loadNucleusLabels(project, study.testCases, progress.slice(0, read));
+    const NucleusLabels labels =
+        loadNucleusLabels(project, study.testCases, progress.slice(0, read));
     study.synthetic = labels.synthetic;
     study.nucleusClasses = labels.classes;
     study.nucleusClass = nucleusClass.empty() ? classBehindLabels(project, labels)
                                               : findClass(labels.classes, nucleusClass);
-    study.exampleCase = exampleOf(project, plan, study, labels);
 
-    compareModels(project, plan, contenders, runtime, progress.slice(read, 1),
-                  [&](const ComparisonRow& run) {
-                      study.rows.push_back(
-                          {run, rocOf(project, labels, study.nucleusClass, run, progress)});
-                      if (onRow)
-                          onRow(study);
-                  });
+    compareModels(
+        project, plan, contenders, runtime, progress.slice(read, 1), [&](const ComparisonRow& run) {
+            if (run.evaluation) {
+                // Cases without tissue or nuclei have been left out.
+                study.testCases = testedCases(plan, *run.evaluation);
+                study.exampleCase = exampleOf(project, plan, study, labels);
+            }
+            study.rows.push_back({run, rocOf(project, labels, study.nucleusClass, run, progress)});
+            if (onRow)
+                onRow(study);
+        });
     return study;
 }
 

@@ -26,12 +26,13 @@ Estimate errorOf(const Estimate& accuracy, double whole) {
 }
 
 ResultTable studySummary(const NeighbourhoodStudy& study) {
-    ResultTable table{.header = {symbolOf(study), "Error", "95% interval",
-                                 "Change (95% interval)", "AUC"}};
+    ResultTable table{
+        .header = {symbolOf(study), "Error", "95% interval", "Change (95% interval)", "AUC"}};
     if (study.hasNucleusRoc())
         table.header.append_range(std::array{"Nucleus AUC (95% interval)", "Within images"});
     for (const NeighbourhoodStudy::Row& row : study.rows) {
-        auto& cells = table.rows.emplace_back(1, std::to_string(neighbourhoodSize(settingsOf(row))));
+        auto& cells =
+            table.rows.emplace_back(1, std::to_string(neighbourhoodSize(settingsOf(row))));
         if (const auto& evaluation = row.run.evaluation) {
             const Estimate error = errorOf(evaluation->test[Metric::Accuracy]);
             const auto change = row.run.difference.transform([](const auto& difference) {
@@ -100,11 +101,11 @@ std::string describeStudy(const NeighbourhoodStudy& study) {
         text += std::format(" Changes in error are from {}, paired by patient.",
                             trained->run.contender.title);
     if (const auto& nuclei = trained->nuclei)
-        text += std::format(" Nucleus AUC is how well held-out attention, scaled from 0 to 1 in "
-                            "each image, tells {} {} nuclei from {} others, in the {} test images "
-                            "that hold both kinds.",
-                            nuclei->positives, study.nucleusClass, nuclei->negatives,
-                            nuclei->images);
+        text +=
+            std::format(" Nucleus AUC is how well held-out attention, scaled from 0 to 1 in "
+                        "each image, tells {} {} nuclei from {} others, in the {} test images "
+                        "that hold both kinds.",
+                        nuclei->positives, study.nucleusClass, nuclei->negatives, nuclei->images);
     else if (!study.nucleusClass.empty())
         text += std::format(" No test image holds both {} nuclei and others, so there is no "
                             "nucleus AUC.",

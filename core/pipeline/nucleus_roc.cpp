@@ -32,14 +32,13 @@ std::optional<std::size_t> nearestWithin(const PointIndex<NumberedPoint>& centre
                                          double reach) {
     std::optional<std::size_t> nearest;
     double least = std::numeric_limits<double>::infinity();
-    centres.forEachIn({point.x - reach, point.y - reach, 2 * reach, 2 * reach},
-                      [&](const NumberedPoint& centre) {
-                          if (const double away = distance(point, {centre.x, centre.y});
-                              away < least) {
-                              least = away;
-                              nearest = centre.number;
-                          }
-                      });
+    centres.forEachIn(
+        {point.x - reach, point.y - reach, 2 * reach, 2 * reach}, [&](const NumberedPoint& centre) {
+            if (const double away = distance(point, {centre.x, centre.y}); away < least) {
+                least = away;
+                nearest = centre.number;
+            }
+        });
     return nearest;
 }
 
@@ -100,9 +99,9 @@ NucleusLabels loadNucleusLabels(const Project& project, const std::vector<std::s
         std::vector<ImportedNuclei> slides;
         for (const CaseSlide& slide : openCase(project, id).slides) {
             labels.synthetic = labels.synthetic || (slide.slide && slide.slide->info().synthetic);
-            slides.push_back(
-                slide.slide ? loadImportedNuclei(project, slide.fingerprint).value_or({})
-                            : ImportedNuclei());
+            slides.push_back(slide.slide
+                                 ? loadImportedNuclei(project, slide.fingerprint).value_or({})
+                                 : ImportedNuclei());
         }
         if (const auto present = classesIn(slides); !present.empty()) {
             classes.insert_range(present);
@@ -128,10 +127,13 @@ std::string classBehindLabels(const Project& project, const NucleusLabels& label
     }
     if (withBoth.empty())
         return {};
-    return std::ranges::min_element(withBoth, {}, [&](const auto& entry) {
-               const auto& [nucleusClass, label] = entry.first;
-               return withClass[nucleusClass] + withLabel[label] - 2 * entry.second;
-           })->first.first;
+    return std::ranges::min_element(withBoth, {},
+                                    [&](const auto& entry) {
+                                        const auto& [nucleusClass, label] = entry.first;
+                                        return withClass[nucleusClass] + withLabel[label] -
+                                               2 * entry.second;
+                                    })
+        ->first.first;
 }
 
 std::vector<Scored> scoreNuclei(const HeldOutMap& map, const std::vector<ImportedNuclei>& slides,
@@ -141,11 +143,14 @@ std::vector<Scored> scoreNuclei(const HeldOutMap& map, const std::vector<Importe
         return {};
     const auto [lowest, highest] = std::ranges::minmax(finite);
     const auto scaled = [&](double value) {
-        return std::isnan(value) ? 0 : highest > lowest ? (value - lowest) / (highest - lowest) : 0.5;
+        return std::isnan(value)  ? 0
+               : highest > lowest ? (value - lowest) / (highest - lowest)
+                                  : 0.5;
     };
 
     std::vector<Scored> scored;
-    for (std::size_t slide = 0; slide < std::min(slides.size(), map.patches.grids.size()); ++slide) {
+    for (std::size_t slide = 0; slide < std::min(slides.size(), map.patches.grids.size());
+         ++slide) {
         const PatchGrid& grid = map.patches.grids[slide];
         const ImportedNuclei& nuclei = slides[slide];
         const auto centres = indexCentres(grid.corners, grid.side);

@@ -79,6 +79,13 @@ float meanCoefficient(const Explanation& explanation, std::size_t edge) {
     return sum / static_cast<float>(explanation.folds.size());
 }
 
+float largestCoefficient(const Explanation& explanation) {
+    float largest = 0;
+    for (std::size_t edge = 0; edge < explanation.edges.size(); ++edge)
+        largest = std::max(largest, std::abs(meanCoefficient(explanation, edge)));
+    return largest;
+}
+
 std::vector<Neighbour> neighboursOfNucleus(const Explanation& explanation, std::size_t node) {
     const std::vector<Edge>& edges = explanation.edges;
     std::vector<Neighbour> neighbours;

@@ -46,6 +46,9 @@ bool hasNeighbourGraph(const Explanation& explanation);
 /// For nuclei: the coefficient of one of Explanation::edges, as the mean of the folds.
 float meanCoefficient(const Explanation& explanation, std::size_t edge);
 
+/// The largest size of any.
+float largestCoefficient(const Explanation& explanation);
+
 /// A nucleus's neighbours and itself, with those coefficients, the highest first.
 std::vector<Neighbour> neighboursOfNucleus(const Explanation& explanation, std::size_t node);
 

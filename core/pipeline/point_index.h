@@ -25,8 +25,7 @@ public:
             return;
         const auto [top, bottom] = std::ranges::minmax(items, {}, &Item::y);
         top_ = top.y;
-        stripHeight_ =
-            std::max(stripHeight, (bottom.y - top_) / static_cast<double>(items.size()));
+        stripHeight_ = std::max(stripHeight, (bottom.y - top_) / static_cast<double>(items.size()));
         const auto stripOf = [&](const Item& item) {
             return static_cast<std::size_t>((item.y - top_) / stripHeight_);
         };

@@ -45,7 +45,8 @@ private Q_SLOTS:
                     1e-5);
         VERIFY_NEAR(std::stod(column(out / "case-verdict.csv", "probability").at(1)),
                     analysis.explanation.probabilities[1], 1e-5);
-        QCOMPARE(column(out / "case-stains.csv", "case").front(), Anonymiser(project_).caseName("p1"));
+        QCOMPARE(column(out / "case-stains.csv", "case").front(),
+                 Anonymiser(project_).caseName("p1"));
     }
 
     void theCohortIsHeldOutByDefault() {

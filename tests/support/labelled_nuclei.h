@@ -44,9 +44,10 @@ struct LabelledNuclei {
         for (int index = 0; index < caseCount; ++index)
             pictureOf(index).save(toQString(root / "slides" / std::format("p{}.png", index)));
         Project project =
-            planProject({.folder = root / "project",
-                         .slides = {root / "slides"},
-                         .settings = {.encoder = "builtin", .patchMpp = 0.255, .fallbackMpp = 0.55}})
+            planProject(
+                {.folder = root / "project",
+                 .slides = {root / "slides"},
+                 .settings = {.encoder = "builtin", .patchMpp = 0.255, .fallbackMpp = 0.55}})
                 .project;
         for (Case& entry : project.cases)
             entry.label = indexOf(entry) % 2 == 1 ? "yes" : "no";

@@ -32,14 +32,15 @@ const std::array<Topic, 5> topics{{
     {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Interaction"), {Measure::StainInteraction}},
     {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Layers, edges"),
      {Measure::LayerImportance, Measure::EdgeTypeImportance}},
-    {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Nuclei"), {Measure::NucleusFocus, Measure::NucleusCount}},
+    {QT_TRANSLATE_NOOP("stainscope::CaseCharts", "Nuclei"),
+     {Measure::NucleusFocus, Measure::NucleusCount}},
 }};
 
 } // namespace
 
 CaseCharts::CaseCharts(Document& document, QWidget* parent)
-    : QWidget(parent), document_(document), absence_(paragraph({}, TextRole::Faint)), content_(new QWidget), topic_(new QComboBox),
-      layer_(new LayerBox) {
+    : QWidget(parent), document_(document), absence_(paragraph({}, TextRole::Faint)),
+      content_(new QWidget), topic_(new QComboBox), layer_(new LayerBox) {
     setAccessibleName(tr("Charts of the case"));
     topic_->setObjectName("topic");
     topic_->setAccessibleName(tr("Chart"));

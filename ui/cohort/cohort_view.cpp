@@ -80,8 +80,9 @@ QLayout* CohortView::makeChoices() {
     connect(refresh_, &QPushButton::clicked, this,
             [this] { job_.isActive() ? job_.cancel() : compute(); });
 
-    addActions(figureActions(document_.jobs(), this, tr("cohort"),
-                             [this] { return cohortFigure(forExport(), page(), layer_->layer()); }));
+    addActions(figureActions(document_.jobs(), this, tr("cohort"), [this] {
+        return cohortFigure(forExport(), page(), layer_->layer());
+    }));
     addAction(tr("Save statistics…"), this, [this] {
         askAndSave(document_.jobs(), this, tr("cohort-statistics"), tr("CSV table (*.csv)"),
                    [this](const auto&) { return toCsv(cohortTables(forExport())["statistics"]); });

@@ -28,7 +28,8 @@ GraphPanel::GraphPanel(Document& document, QWidget* parent)
     auto* stack = new QPushButton(tr("Open the 3D stack"));
     auto* save = saveButton(figureActions(document.jobs(), this, "graph", [this] {
         const Anonymiser anonymiser(document_.project(), document_.exportNaming());
-        return graphFigure(anonymised(document_.slides(), anonymiser), *document_.analysis(), choice());
+        return graphFigure(anonymised(document_.slides(), anonymiser), *document_.analysis(),
+                           choice());
     }));
     save->setText(tr("Figure of all layers"));
     save->setAccessibleName(tr("Save or copy the figure of all layers"));

@@ -65,9 +65,13 @@ void addNuclei(Workbench& bench) {
         return dialog;
     };
     using Needs = Workbench::Needs;
-    bench.addCommand(Workbench::Menu::Model,
-                     {"studyNeighbourhoods", Text::tr("&Neighbourhood study…"), {}, Needs::Labels,
-                      [&bench, makeStudy] { bench.showToolWindow("study", Needs::Labels, makeStudy); }});
+    bench.addCommand(
+        Workbench::Menu::Model,
+        {"studyNeighbourhoods",
+         Text::tr("&Neighbourhood study…"),
+         {},
+         Needs::Labels,
+         [&bench, makeStudy] { bench.showToolWindow("study", Needs::Labels, makeStudy); }});
 }
 
 } // namespace stainscope

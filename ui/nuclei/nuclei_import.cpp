@@ -24,9 +24,9 @@ struct Text {
 /// Asks before `change` is written, since it cannot be undone.
 void confirm(Workbench& bench, NucleiLayer& layer, const QString& question, const QString& verb,
              bool losesWork, const std::function<void()>& change) {
-    auto* box = new QMessageBox(losesWork ? QMessageBox::Warning : QMessageBox::Question,
-                                Text::tr("Imported nuclei"), question, QMessageBox::Cancel,
-                                bench.frame());
+    auto* box =
+        new QMessageBox(losesWork ? QMessageBox::Warning : QMessageBox::Question,
+                        Text::tr("Imported nuclei"), question, QMessageBox::Cancel, bench.frame());
     box->setObjectName("confirmNuclei");
     box->setTextFormat(Qt::PlainText);
     QPushButton* accept = box->addButton(verb, QMessageBox::AcceptRole);
@@ -102,15 +102,22 @@ void offerRemoval(Workbench& bench, NucleiLayer& layer) {
 
 void addImportCommands(Workbench& bench, QMenu& menu, NucleiLayer& layer) {
     using Needs = Workbench::Needs;
-    bench.addCommand(menu, {"importNuclei", Text::tr("Import centres for this slide…"), {}, Needs::Case, [&] {
-                                askForFile(bench, layer,
-                                           {.caseId = bench.document().caseId(),
-                                            .stain = activeSlide(bench).entry.stain});
-                            }});
-    bench.addCommand(menu, {"importAllNuclei", Text::tr("Import centres for all cases…"), {}, Needs::Project,
-                            [&] { askForFile(bench, layer, {}); }});
-    bench.addCommand(menu, {"forgetNuclei", Text::tr("Remove this slide's imported centres…"), {}, Needs::Case,
-                            [&] { offerRemoval(bench, layer); }});
+    bench.addCommand(
+        menu, {"importNuclei", Text::tr("Import centres for this slide…"), {}, Needs::Case, [&] {
+                   askForFile(bench, layer,
+                              {.caseId = bench.document().caseId(),
+                               .stain = activeSlide(bench).entry.stain});
+               }});
+    bench.addCommand(
+        menu,
+        {"importAllNuclei", Text::tr("Import centres for all cases…"), {}, Needs::Project, [&] {
+             askForFile(bench, layer, {});
+         }});
+    bench.addCommand(
+        menu,
+        {"forgetNuclei", Text::tr("Remove this slide's imported centres…"), {}, Needs::Case, [&] {
+             offerRemoval(bench, layer);
+         }});
 }
 
 } // namespace stainscope

@@ -52,21 +52,28 @@ private:
 };
 
 NucleiLayer::NucleiLayer(Workbench& bench, AnnotationSet& annotations)
-    : QObject(bench.frame()), bench_(bench), document_(bench.document()), annotations_(annotations) {
+    : QObject(bench.frame()), bench_(bench), document_(bench.document()),
+      annotations_(annotations) {
     using enum Workbench::Needs;
     QMenu& menu = *bench.menu(Workbench::Menu::Measure).addMenu(tr("&Nuclei"));
-    show_ = bench.addCommand(
-        menu, {"showNuclei", tr("Show nuclei"), Qt::Key_I, Case, [this] { reload(true); }, "nuclei"});
+    show_ = bench.addCommand(menu, {"showNuclei", tr("Show nuclei"), Qt::Key_I, Case,
+                                    [this] { reload(true); }, "nuclei"});
     show_->setCheckable(true);
     bench.addButton(show_);
-    detect_ = bench.addCommand(menu, {"detectNuclei", {}, tr("Shift+I"), Case, [this] { detect(); }});
+    detect_ =
+        bench.addCommand(menu, {"detectNuclei", {}, tr("Shift+I"), Case, [this] { detect(); }});
     menu.addSeparator();
     addImportCommands(bench, menu, *this);
     menu.addSeparator();
-    limit_ = bench.addCommand(menu, {"limitNuclei", tr("Limit models to the nuclei in the selected shape"), {}, Nothing,
+    limit_ = bench.addCommand(menu, {"limitNuclei",
+                                     tr("Limit models to the nuclei in the selected shape"),
+                                     {},
+                                     Nothing,
                                      [this] { limitModels(selectedRegion().value()); }});
-    bench.addCommand(menu, {"unlimitNuclei", tr("Let models see all nuclei of this slide"), {}, Case,
-                                       [this] { limitModels({bench_.viewer().activeSlide(), {}}); }});
+    bench.addCommand(
+        menu, {"unlimitNuclei", tr("Let models see all nuclei of this slide"), {}, Case, [this] {
+                   limitModels({bench_.viewer().activeSlide(), {}});
+               }});
 
     connect(&annotations, &AnnotationSet::selectionChanged, this, &NucleiLayer::updateActions);
     connect(&document_, &Document::caseChanged, this, [this] {
@@ -76,7 +83,8 @@ NucleiLayer::NucleiLayer(Workbench& bench, AnnotationSet& annotations)
     connect(&document_, &Document::projectChanged, this, [this] { searched_.clear(); });
     connect(&document_, &Document::slidesChanged, this, &NucleiLayer::updateActions);
     // A model of nuclei may have detected them.
-    for (const auto signal : {&Document::slidesChanged, &Document::analysisChanged, &Document::hiddenCasesChanged})
+    for (const auto signal :
+         {&Document::slidesChanged, &Document::analysisChanged, &Document::hiddenCasesChanged})
         connect(&document_, signal, this, [this] { reload(); });
     updateActions();
 }
@@ -119,16 +127,16 @@ void NucleiLayer::reload(bool saysIfEmpty) {
     }
     loading_ = document_.jobs().start(
         Lane::Quick, {}, this,
-        [project = document_.sharedProject(), slides = document_.slides(),
-         searched = searched_, isBlind = document_.isHidden(document_.caseId())](const Progress& progress) {
+        [project = document_.sharedProject(), slides = document_.slides(), searched = searched_,
+         isBlind = document_.isHidden(document_.caseId())](const Progress& progress) {
             auto overlay = std::make_shared<DetectionOverlay>();
             for (const auto& [index, slide] : std::views::enumerate(slides.slides)) {
                 if (!slide.slide)
                     continue;
                 const auto regions = searched.find(index);
                 auto nuclei = regions == searched.end()
-                                        ? knownNuclei(*project, slide)
-                                        : nucleiWithin(*project, slide, regions->second, progress);
+                                  ? knownNuclei(*project, slide)
+                                  : nucleiWithin(*project, slide, regions->second, progress);
                 if (!nuclei)
                     continue;
                 // Imported classes may give the diagnosis away.
@@ -184,9 +192,10 @@ void NucleiLayer::limitModels(const Region& region) {
             if (before != region.outlines)
                 document_.undoStack().push(
                     new RegionEdit(*this, fingerprint, std::move(before), region.outlines));
-            bench_.tell(region.outlines.empty()
-                            ? tr("Models see all nuclei of this slide")
-                            : tr("On this slide, models of nuclei now see only those in the shape"));
+            bench_.tell(
+                region.outlines.empty()
+                    ? tr("Models see all nuclei of this slide")
+                    : tr("On this slide, models of nuclei now see only those in the shape"));
         });
 }
 

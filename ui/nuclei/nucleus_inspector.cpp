@@ -19,7 +19,8 @@ NucleusInspector::NucleusInspector(Document& document, QWidget* parent)
       scores_(new PatchScores),
       heading_(plainLabel(tr("Neighbours, by coefficient"), TextRole::Heading)),
       note_(paragraph({}, TextRole::Faint)),
-      neighbours_(new PatchStrip(document, tr("Neighbouring nuclei"), 66, PatchStrip::Flow::Wrapping)) {
+      neighbours_(
+          new PatchStrip(document, tr("Neighbouring nuclei"), 66, PatchStrip::Flow::Wrapping)) {
     title_->setObjectName("nucleusTitle");
     picture_->setFixedWidth(110);
     for (PatchStrip* strip : {picture_, neighbours_}) {
@@ -59,24 +60,27 @@ void NucleusInspector::showNeighbours(const std::shared_ptr<const Analysis>& ana
                                       std::size_t node) {
     const std::vector<Neighbour> neighbours = neighboursOfNucleus(analysis->explanation, node);
     std::vector<Thumbnail> thumbnails;
+    const float largest = largestCoefficient(analysis->explanation);
     double sum = 0;
     // Numbered as on the tissue.
     for (int number = 0; const Neighbour& neighbour : neighbours) {
         const QString name = neighbour.node == node ? tr("Itself") : QString::number(++number);
         const QString coefficient = formatValue(neighbour.attention, 2);
-        thumbnails.push_back({.node = neighbour.node,
-                              .caption = tr("%1: %2").arg(name, coefficient),
-                              .toolTip = tr("Coefficient %1").arg(formatValue(neighbour.attention, 4)),
-                              .frame = coefficientColour(neighbour.attention)});
+        thumbnails.push_back(
+            {.node = neighbour.node,
+             .caption = tr("%1: %2").arg(name, coefficient),
+             .toolTip = tr("Coefficient %1").arg(formatValue(neighbour.attention, 4)),
+             .frame = coefficientColour(neighbour.attention, largest)});
         sum += neighbour.attention;
     }
     heading_->setVisible(!neighbours.empty());
     neighbours_->setVisible(!neighbours.empty());
     neighbours_->setThumbnails(std::move(thumbnails), analysis);
-    note_->setText(neighbours.empty()
-                       ? tr("This model judges each nucleus without its neighbours.")
-                       : tr("Each lies between −1 and 1. Their mean, %1, sets this nucleus's attention.")
-                             .arg(formatValue(sum / static_cast<double>(neighbours.size()), 2)));
+    note_->setText(
+        neighbours.empty()
+            ? tr("This model judges each nucleus without its neighbours.")
+            : tr("Each lies between −1 and 1. Their mean, %1, sets this nucleus's attention.")
+                  .arg(formatValue(sum / static_cast<double>(neighbours.size()), 2)));
 }
 
 } // namespace stainscope

@@ -21,7 +21,8 @@ public:
     explicit NucleusInspector(Document& document, QWidget* parent = nullptr);
 
     /// Without a node it hides.
-    void setNucleus(const std::shared_ptr<const Analysis>& analysis, std::optional<std::size_t> node);
+    void setNucleus(const std::shared_ptr<const Analysis>& analysis,
+                    std::optional<std::size_t> node);
 
 Q_SIGNALS:
     /// A picture was clicked, of an analysis that is not the document's.

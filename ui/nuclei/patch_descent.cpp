@@ -46,8 +46,7 @@ PatchDescent::PatchDescent(Document& document, CaseViewer& viewer, HeatmapBar& b
     connect(inspector_, &NucleusInspector::chosen, this, &PatchDescent::select);
     connect(&viewer, &CaseViewer::clicked, this, &PatchDescent::pick);
     // Queued, so that it has the last word on where the panes look.
-    connect(&document, &Document::nodeRevealed, this, &PatchDescent::look,
-            Qt::QueuedConnection);
+    connect(&document, &Document::nodeRevealed, this, &PatchDescent::look, Qt::QueuedConnection);
     connect(&document, &Document::selectedNodeChanged, this, &PatchDescent::followSelection);
     connect(&bar, &HeatmapBar::heatmapChanged, this, &PatchDescent::leave);
     clear();
@@ -114,9 +113,8 @@ void PatchDescent::load() {
     const auto [slide, square] = selectedPatch();
     job_ = document_.jobs().start(
         Lane::Quick, {}, this,
-        [project = document_.sharedProject(), slides = document_.slides(), slide,
-         square, model = preferredModel_,
-         runtime = document_.runtime()](const Progress& progress) {
+        [project = document_.sharedProject(), slides = document_.slides(), slide, square,
+         model = preferredModel_, runtime = document_.runtime()](const Progress& progress) {
             return nucleiOfPatch(*project, slides, slide, square, model, runtime, progress);
         },
         [this, slide](const PatchNuclei& found) { showNuclei(slide, found); },
@@ -147,7 +145,10 @@ void PatchDescent::showNuclei(std::size_t slide, const PatchNuclei& found) {
     models_->addItems(toQStrings(found.models));
     models_->setCurrentText(model);
     models_->setVisible(models_->count() > 1);
-    showText(status_, count + ' ' + tr("The model %1 weighs them against each other. Click one to inspect it.").arg(model));
+    showText(status_,
+             count + ' ' +
+                 tr("The model “%1” weighs them against each other. Click one to inspect it.")
+                     .arg(model));
     showText(warnings_, toQStrings(analysis_->warnings).join('\n'));
     viewer_.setHeatmap(makeHeatmap(analysis_->explanation, analysis_->patches));
     const auto highest = extremeNodes(analysis_->explanation.attention, End::Highest, 1);
@@ -181,7 +182,8 @@ void PatchDescent::pick(std::size_t slide, SlidePoint point) {
 
 void PatchDescent::select(std::optional<std::size_t> node) {
     inspector_->setNucleus(analysis_, node);
-    viewer_.setOverlay(marksLayer, node ? std::make_shared<NeighbourMarks>(*analysis_, *node) : nullptr,
+    viewer_.setOverlay(marksLayer,
+                       node ? std::make_shared<NeighbourMarks>(*analysis_, *node) : nullptr,
                        NeighbourMarks::height);
 }
 

@@ -24,7 +24,8 @@ class PatchDescent : public QWidget {
     Q_OBJECT
 
 public:
-    PatchDescent(Document& document, CaseViewer& viewer, HeatmapBar& bar, QWidget* parent = nullptr);
+    PatchDescent(Document& document, CaseViewer& viewer, HeatmapBar& bar,
+                 QWidget* parent = nullptr);
 
     /// Whether a patch is selected whose pixels are there.
     [[nodiscard]] bool canGoDown() const;

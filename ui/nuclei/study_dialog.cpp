@@ -1,15 +1,17 @@
 #include "ui/nuclei/study_dialog.h"
 
 #include "ui/charts/figure_actions.h"
-#include "ui/cohort/chart_flow.h"
 #include "ui/nuclei/study_maps_view.h"
 #include "ui/training/text_table_view.h"
 #include "ui/widgets/text.h"
+#include "viz/charts/chart_view.h"
 #include "viz/nuclei/study_figures.h"
 
 #include <QAction>
+#include <QGridLayout>
 #include <QVBoxLayout>
 
+#include <tuple>
 #include <utility>
 
 namespace stainscope {
@@ -21,7 +23,7 @@ enum Tab { ResultsTab, MapsTab };
 
 StudyDialog::StudyDialog(Document& document, QWidget* parent)
     : RunDialog(document, OptionsForm::Purpose::Study, tr("Run the study"), parent),
-      charts_(new ChartFlow), table_(new TextTableView(tr("Results by size"))),
+      table_(new TextTableView(tr("Results by size"))),
       description_(paragraph({}, TextRole::Faint)), maps_(new StudyMapsView(document)) {
     setWindowTitle(tr("Neighbourhood study"));
     tabs_->addTab(makeResults(), tr("Results"));
@@ -59,6 +61,17 @@ QWidget* StudyDialog::makeResults() {
     saveCurves_ = addTable(tr("Save the ROC curves…"), "neighbourhoods-roc", &studyCurves);
     save_ = saveButton(actions);
 
+    auto* grid = new QGridLayout(charts_);
+    grid->setContentsMargins({});
+    for (ChartView*& view : views_) {
+        view = new ChartView;
+        view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        view->setMinimumSize(240, 140);
+    }
+    grid->addWidget(views_[0], 0, 0);
+    grid->addWidget(views_[1], 1, 0);
+    grid->addWidget(views_[2], 0, 1, 2, 1);
+
     auto* top = new QHBoxLayout;
     top->addWidget(classRow_);
     top->addStretch();
@@ -83,9 +96,9 @@ NeighbourhoodStudy StudyDialog::forExport() const {
 }
 
 TrainingPlan StudyDialog::plan() const {
-    TrainingRequest request = options().request();
-    request.settings = contenders().front().settings;
-    return planSplits(document().project(), request);
+    // A size out of range is a problem of the plan.
+    std::ignore = contenders();
+    return planSplits(document().project(), options().request());
 }
 
 void StudyDialog::meetProject() {
@@ -96,11 +109,11 @@ void StudyDialog::meetProject() {
 Job* StudyDialog::start(const JobQueue::OnFailure& onFailure) {
     meetProject();
     JobQueue& jobs = document().jobs();
-    const auto onRow = jobs.relay(this, [this, folder = document().project().folder](
-                                            const NeighbourhoodStudy& study) {
-        if (folder == document().project().folder)
-            showStudy(study);
-    });
+    const auto onRow = jobs.relay(
+        this, [this, folder = document().project().folder](const NeighbourhoodStudy& study) {
+            if (folder == document().project().folder)
+                showStudy(study);
+        });
     Job* job = jobs.start(
         Lane::Inference, tr("Studying neighbourhoods"), this,
         [project = document().sharedProject(), planned = plan(), contenders = contenders(),
@@ -127,7 +140,11 @@ void StudyDialog::showStudy(NeighbourhoodStudy study) {
     study_ = std::move(study);
     std::vector<Chart> charts = studyCharts(study_);
     const bool hasResults = !charts.empty();
-    charts_->setCharts(std::move(charts));
+    for (std::size_t i = 0; i < views_.size(); ++i) {
+        views_[i]->setVisible(i < charts.size());
+        if (i < charts.size())
+            views_[i]->setChart(std::move(charts[i]));
+    }
     charts_->setVisible(hasResults);
     save_->setVisible(hasResults);
     saveCurves_->setVisible(study_.hasNucleusRoc());

@@ -5,9 +5,11 @@
 
 #include <QTabWidget>
 
+#include <array>
+
 namespace stainscope {
 
-class ChartFlow;
+class ChartView;
 class StudyMapsView;
 class TextTableView;
 
@@ -30,7 +32,8 @@ private:
     void showStudy(NeighbourhoodStudy study);
 
     QTabWidget* tabs_ = new QTabWidget;
-    ChartFlow* charts_;
+    QWidget* charts_ = new QWidget;
+    std::array<ChartView*, 3> views_{};
     TextTableView* table_;
     QLabel* description_;
     QWidget* classRow_ = new QWidget;

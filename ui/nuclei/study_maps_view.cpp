@@ -15,7 +15,8 @@
 namespace stainscope {
 
 StudyMapsView::StudyMapsView(Document& document, QWidget* parent)
-    : QWidget(parent), document_(document), dimmed_(new QCheckBox(tr("Dim each nucleus by its weight"))),
+    : QWidget(parent), document_(document),
+      dimmed_(new QCheckBox(tr("Dim each nucleus by its weight"))),
       picture_(paragraph({}, TextRole::Faint)) {
     cases_->setObjectName("mapCase");
     cases_->setAccessibleName(tr("Test case"));
@@ -89,9 +90,10 @@ void StudyMapsView::draw() {
     drawing_ = document_.jobs().start(
         Lane::Quick, {}, this,
         [project = document_.sharedProject(), study = study_,
-         id = cases_->currentData().toString().toStdString(), isDimmed = dimmed_->isChecked(), width,
-         ratio = devicePixelRatio()](const Progress& progress) {
-            auto maps = std::make_shared<const StudyMaps>(loadStudyMaps(*project, study, id, progress));
+         id = cases_->currentData().toString().toStdString(), isDimmed = dimmed_->isChecked(),
+         width, ratio = devicePixelRatio()](const Progress& progress) {
+            auto maps =
+                std::make_shared<const StudyMaps>(loadStudyMaps(*project, study, id, progress));
             const Figure figure = fitted(studyMapsFigure(*maps, isDimmed, progress), width);
             QImage image = renderFigure(figure, qRound(figurePointsPerInch * ratio));
             image.setDevicePixelRatio(ratio);

@@ -45,10 +45,18 @@ Findings::Findings(Document& document, AnalysisRunner& runner, CasePage& page, Q
     connect(whatIf, &WhatIfPanel::regionCleared, viewer, &CaseViewer::clearWhatIfRegion);
     connect(&document, &Document::modelChanged, this, [=, this, &document] {
         if (const auto card = document.modelCard())
-            tabs_->setTabText(patchTab, nn::usesNuclei(card->settings.architecture) ? tr("Nuclei") : tr("Patches"));
+            tabs_->setTabText(patchTab, nn::usesNuclei(card->settings.architecture)
+                                            ? tr("Nuclei")
+                                            : tr("Patches"));
     });
     connect(&document, &Document::modelChanged, this,
             [this, &document] { tabs_->setHidden(document.caseModelName().empty()); });
+}
+
+void Findings::showTabOf(const QWidget* part) {
+    for (int tab = 0; tab < tabs_->count(); ++tab)
+        if (tabs_->widget(tab)->isAncestorOf(part))
+            tabs_->setCurrentIndex(tab);
 }
 
 int Findings::addTab(const QString& title, std::initializer_list<QWidget*> parts) {

@@ -19,6 +19,9 @@ class Findings : public QWidget {
 public:
     Findings(Document& document, AnalysisRunner& runner, CasePage& page, QWidget* parent = nullptr);
 
+    /// Brings up the tab that holds `part`, if one does.
+    void showTabOf(const QWidget* part);
+
     [[nodiscard]] VerdictPanel& verdict() const { return *verdict_; }
     [[nodiscard]] Gallery& gallery() const { return *gallery_; }
     [[nodiscard]] GraphPanel& graph() const { return *graph_; }

@@ -22,7 +22,8 @@ constexpr std::size_t similarCount = 24;
 PatchInspector::PatchInspector(Document& document, QWidget* parent)
     : QWidget(parent), document_(document), hint_(paragraph({}, TextRole::Faint)),
       nucleus_(new NucleusInspector(document)), title_(paragraph({}, TextRole::Heading)),
-      picture_(new PatchStrip(document, tr("Selected patch"), 100, PatchStrip::Flow::Wrapping)), scores_(new PatchScores),
+      picture_(new PatchStrip(document, tr("Selected patch"), 100, PatchStrip::Flow::Wrapping)),
+      scores_(new PatchScores),
       otherStains_(new PatchStrip(document, tr("Other stains"), 68, PatchStrip::Flow::Wrapping)),
       otherStainsHeading_(plainLabel(tr("The same place in the other stains"), TextRole::Heading)),
       fate_(paragraph({}, TextRole::Faint)),

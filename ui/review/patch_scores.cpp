@@ -31,7 +31,9 @@ void PatchScores::setNode(const Explanation& explanation, std::size_t node) {
     addRow(explanation.layers.empty() ? tr("Attention") : tr("All layers"), explanation.attention);
     if (explanation.ofNuclei && !explanation.attention.empty())
         rows << QStringList{tr("× an even share"),
-                            QString::number(explanation.attention[node] * static_cast<double>(explanation.attention.size()), 'f', 2),
+                            QString::number(explanation.attention[node] *
+                                                static_cast<double>(explanation.attention.size()),
+                                            'f', 2),
                             QString()};
     addRow(tr("Contribution"), explanation.contribution);
 

@@ -121,7 +121,9 @@ void WhatIfPanel::ask() {
         const auto& classes = document_.analysis()->explanation.classes;
         showText(answer_, QString::fromStdString(classes.at(best - probabilities.begin())) + "  " +
                               probabilityText(*best));
-        detail_->setText((document_.analysis()->explanation.ofNuclei ? tr("Without %1 of %2 nuclei: %3") : tr("Without %1 of %2 patches: %3"))
+        detail_->setText((document_.analysis()->explanation.ofNuclei
+                              ? tr("Without %1 of %2 nuclei: %3")
+                              : tr("Without %1 of %2 patches: %3"))
                              .arg(count)
                              .arg(total)
                              .arg(changeText(probabilities)));

@@ -85,8 +85,9 @@ TrainingPlan ComparisonDialog::plan() const {
 }
 
 bool ComparisonDialog::needsEncoder() const {
-    return std::ranges::any_of(
-        ticked(), [](const Contender& contender) { return contender.kind != Contender::Kind::Nuclei; });
+    return std::ranges::any_of(ticked(), [](const Contender& contender) {
+        return contender.kind != Contender::Kind::Nuclei;
+    });
 }
 
 void ComparisonDialog::meetProject() {
@@ -100,6 +101,8 @@ Job* ComparisonDialog::start(const JobQueue::OnFailure& onFailure) {
     JobQueue& jobs = document().jobs();
     const auto onRow = jobs.relay(this, [this](const ComparisonRow& row) {
         rows_.push_back(row);
+        for (const std::string& note : row.notes)
+            addNote(note);
         showRows();
     });
     Job* job = jobs.start(

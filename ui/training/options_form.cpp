@@ -100,9 +100,11 @@ void OptionsForm::offerArchitectures() {
         offer(*architecture_, {{choice.name, choice.name == kMil ? "K-MIL" : choice.title}});
     }
     architecture_->setMaxVisibleItems(architecture_->count());
-    form_->addItem(tr("Euclidean: the nearest nuclei"), QString());
-    form_->addItem(tr("Siamese: weighed by likeness"), "-siamese");
-    form_->addItem(tr("Random: the control"), "-random");
+    form_->addItem(tr("Euclidean"), QString());
+    form_->addItem(tr("Siamese"), "-siamese");
+    form_->addItem(tr("Random"), "-random");
+    form_->setToolTip(tr("Neighbours are the nearest nuclei, the same weighed by how alike they "
+                         "look, or as a control any nuclei at all"));
     gated_->setText(tr("Gated"));
 }
 
@@ -187,7 +189,7 @@ void OptionsForm::setColumns(const std::vector<std::string>& names) {
         else
             choose(box, before);
     };
-    refill(*foldColumn_, {tr("A fifth of the patients"), tr("Each part of the cohort in turn")},
+    refill(*foldColumn_, {tr("A fifth of the patients"), tr("Each part in turn")},
            tr("Each value of “%1”"));
     refill(*groupColumn_, {tr("Each patient's slides")}, tr("Patients by “%1”"));
 }
@@ -298,7 +300,10 @@ SettingChoices OptionsForm::choices() const {
         choices.unaligned = usual.graph.aligned && !aligned_->isChecked();
     }
     if (const auto nuclei = presetForNuclei()) {
-        choices.context = unless(context_->value(), neighbourhoodSize(*nuclei));
+        // Or else a comparison's k would also be K-MIL's.
+        choices.context = choices.neighbours
+                              ? context_->value()
+                              : unless(context_->value(), neighbourhoodSize(*nuclei));
         choices.nucleusSide = unless(nucleusSide_->value(), nuclei->nuclei.side);
         choices.nucleusMpp = unless(nucleusMpp_->value(), nuclei->nuclei.mpp);
         choices.maxNuclei = unless(maxNuclei_->value(), nuclei->nuclei.maxPerCase);

@@ -9,6 +9,7 @@
 #include <QScrollArea>
 #include <QVBoxLayout>
 
+#include <algorithm>
 #include <utility>
 
 namespace stainscope {
@@ -18,7 +19,7 @@ RunDialog::RunDialog(Document& document, OptionsForm::Purpose purpose, QString v
     : QDialog(parent), document_(document), verb_(std::move(verb)),
       options_(new OptionsForm(purpose)), counts_(paragraph()),
       problems_(paragraph({}, TextRole::Warning)), notes_(paragraph({}, TextRole::Faint)),
-      status_(plainLabel({}, TextRole::Faint)) {
+      skipped_(paragraph({}, TextRole::Warning)), status_(plainLabel({}, TextRole::Faint)) {
     counts_->setObjectName("classCounts");
     problems_->setObjectName("problems");
     button_->setObjectName("startOrCancel");
@@ -28,6 +29,7 @@ RunDialog::RunDialog(Document& document, OptionsForm::Purpose purpose, QString v
     progress_->setFixedWidth(200);
     progress_->setAccessibleName(tr("Progress"));
     progress_->hide();
+    skipped_->hide();
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
@@ -55,6 +57,7 @@ RunDialog::RunDialog(Document& document, OptionsForm::Purpose purpose, QString v
     connect(&document_, &Document::projectOpened, this, [this] {
         knowsProject_ = resumable_ = false;
         failure_.clear();
+        skipped_->hide();
         hide();
     });
     connect(&document_, &Document::projectChanged, this, [this] {
@@ -71,6 +74,7 @@ QWidget* RunDialog::makeSidebar() {
     layout->addWidget(counts_);
     layout->addWidget(problems_);
     layout->addWidget(notes_);
+    layout->addWidget(skipped_);
     layout->addSpacing(12);
     layout->addWidget(plainLabel(tr("Options"), TextRole::Heading));
     layout->addWidget(options_);
@@ -109,6 +113,12 @@ void RunDialog::followProject() {
             slides_ = std::move(survey);
             check();
         });
+}
+
+void RunDialog::addNote(const std::string& note) {
+    if (!std::ranges::contains(runNotes_, note))
+        runNotes_.push_back(note);
+    showText(skipped_, toQStrings(runNotes_).join('\n'));
 }
 
 void RunDialog::offerToResume() {
@@ -178,6 +188,8 @@ void RunDialog::begin() {
         return;
     failure_.clear();
     problems_->hide();
+    runNotes_.clear();
+    skipped_->hide();
     job_ = start([this](const QString& message) {
         failure_ = message.toStdString();
         if (!isVisible())

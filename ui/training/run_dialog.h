@@ -45,6 +45,8 @@ protected:
     void setContent(QWidget* content);
     /// Plans again, and shows the outcome.
     void check();
+    /// What the running job has to say of the cohort. It stays until the next run.
+    void addNote(const std::string& note);
     /// Until an option changes.
     void offerToResume();
 
@@ -65,6 +67,7 @@ private:
     QLabel* counts_;
     QLabel* problems_;
     QLabel* notes_;
+    QLabel* skipped_;
     QLabel* status_;
     QProgressBar* progress_ = new QProgressBar;
     QPushButton* button_ = new QPushButton;
@@ -74,6 +77,7 @@ private:
     bool knowsProject_ = false;
     bool resumable_ = false;
     std::string failure_;
+    std::vector<std::string> runNotes_;
     CohortSurvey slides_;
     LatestJob survey_;
     QPointer<Job> job_;

@@ -76,11 +76,12 @@ Job* TrainingDialog::start(const JobQueue::OnFailure& onFailure) {
         if (!repaint_.isActive())
             repaint_.start();
     });
+    const auto onSkip = jobs.relay(this, [this](const std::string& note) { addNote(note); });
     return jobs.start(
         Lane::Inference, tr("Training %1").arg(QString::fromStdString(request.modelName)), this,
-        [project = document().sharedProject(), request, runtime = document().runtime(),
-         onEpoch](const Progress& progress) {
-            trainModel(*project, request, runtime, progress, onEpoch);
+        [project = document().sharedProject(), request, runtime = document().runtime(), onEpoch,
+         onSkip](const Progress& progress) {
+            trainModel(*project, request, runtime, progress, onEpoch, onSkip);
         },
         [this, name = request.modelName] {
             document().chooseModel(name);

@@ -2,6 +2,7 @@
 
 #include "ui/project/licence_dialog.h"
 #include "ui/review/case_page.h"
+#include "ui/review/findings.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/scrolled.h"
 #include "ui/window/main_window.h"
@@ -95,6 +96,7 @@ void MainWindow::showPanel(QWidget* part) {
     showCohort(false);
     findChild<QAction*>("showFindings")->setChecked(true);
     side_->showTabOf(part);
+    findings_->showTabOf(part);
 }
 
 void MainWindow::showToolWindow(const QString& name, Needs needs,

@@ -130,7 +130,8 @@ std::vector<Chart> interactionMatrices(const CohortSummary& cohort, LayerChoice 
 
 QString pageTitle(CohortPage page) {
     return std::array{Text::tr("Stain attention and entropy"), Text::tr("Stain interaction"),
-                      Text::tr("Interaction matrices"), Text::tr("Layers and edges"), Text::tr("Attention on nuclei")}
+                      Text::tr("Interaction matrices"), Text::tr("Layers and edges"),
+                      Text::tr("Attention on nuclei")}
         .at(std::to_underlying(page));
 }
 
@@ -192,11 +193,12 @@ QString formatP(double p) {
 Figure cohortFigure(const CohortSummary& cohort, CohortPage page, LayerChoice layer) {
     const std::vector<Chart> charts = cohortCharts(cohort, page, layer);
     const bool narrow = page != CohortPage::Stains && charts.size() != 4;
-    const bool listsMeans = page != CohortPage::InteractionBoxes && page != CohortPage::InteractionMatrices;
+    const bool listsMeans =
+        page != CohortPage::InteractionBoxes && page != CohortPage::InteractionMatrices;
     const QString means = listsMeans ? Text::tr("Under the boxes: mean ± SD (n).") + ' ' : "";
     return captioned(chartGrid(charts, narrow ? 3 : 2), pageTitle(page),
-                     (page == CohortPage::Nuclei ? "" : layerLabel(layer) + ". ") + describePage(cohort, page) + ' ' + means +
-                         describeCases(cohort));
+                     (page == CohortPage::Nuclei ? "" : layerLabel(layer) + ". ") +
+                         describePage(cohort, page) + ' ' + means + describeCases(cohort));
 }
 
 } // namespace stainscope

@@ -12,7 +12,8 @@ namespace stainscope {
 enum class CohortPage { Stains, InteractionBoxes, InteractionMatrices, Layers, Nuclei };
 
 constexpr std::array allCohortPages{CohortPage::Stains, CohortPage::InteractionBoxes,
-                                    CohortPage::InteractionMatrices, CohortPage::Layers, CohortPage::Nuclei};
+                                    CohortPage::InteractionMatrices, CohortPage::Layers,
+                                    CohortPage::Nuclei};
 
 QString pageTitle(CohortPage page);
 /// Those of the page that the cohort's model has.

@@ -69,8 +69,9 @@ void addPoints(ChartCanvas& canvas, const SeriesPlot& plot, const LineChart& cha
             canvas.painter.drawEllipse(plot.at(value), 3, 3);
         QStringList lines{line.name, describe(chart.x, value.x()), describe(chart.y, value.y())};
         if (i < std::ssize(line.intervals))
-            lines << QObject::tr("%1 to %2").arg(formatValue(line.intervals[i].first, 3),
-                                                 formatValue(line.intervals[i].second, 3));
+            lines << QObject::tr("%1 to %2")
+                         .arg(formatValue(line.intervals[i].first, 3),
+                              formatValue(line.intervals[i].second, 3));
         canvas.targets.push_back({QRectF(plot.at(value) - QPointF(5, 5), QSizeF(10, 10)),
                                   {series, i},
                                   lines.join('\n').trimmed()});

@@ -31,7 +31,8 @@ LineChart concentrationCurves(const CaseMeasures& measures) {
                     .y = {Text::tr("Share of attention"), 0, 1},
                     .diagonal = true};
     for (const auto& [stain, spread] : std::views::zip(measures.stains, measures.nuclei)) {
-        LineChart::Line line{.name = spread.count > 0 ? QString::fromStdString(stain) : QString(), .colour = stainColour(stain)};
+        LineChart::Line line{.name = spread.count > 0 ? QString::fromStdString(stain) : QString(),
+                             .colour = stainColour(stain)};
         for (const auto& [step, held] : std::views::enumerate(spread.held))
             line.points << QPointF(static_cast<double>(step) / NucleusSpread::steps, held);
         chart.lines.push_back(std::move(line));
@@ -76,10 +77,14 @@ MeasureText describe(Measure measure) {
                 {}};
     case Measure::NucleusFocus:
         return {Text::tr("Concentration of attention"), Text::tr("Share on the top tenth"),
-                Text::tr("How much of a stain's attention its highest nuclei hold. The dashed line is an even spread."), 0.1};
+                Text::tr("How much of a stain's attention its highest nuclei hold. The dashed line "
+                         "is an even spread."),
+                0.1};
     case Measure::NucleusCount:
-        return {Text::tr("Nuclei judged"), Text::tr("Nuclei"),
-                Text::tr("Those that the model saw, which in a large case are a sample."), {}};
+        return {Text::tr("Nuclei judged"),
+                Text::tr("Nuclei"),
+                Text::tr("Those that the model saw, which in a large case are a sample."),
+                {}};
     }
     std::unreachable();
 }
@@ -160,7 +165,9 @@ Figure caseChartFigure(const Analysis& analysis, std::span<const Measure> shown,
     for (const Measure measure : shown)
         if (measures.has(measure))
             charts.push_back(caseChart(measures, measure, layer));
-    return captioned(chartGrid(charts, 2), {}, (measures.layers.empty() ? "" : layerLabel(layer) + ". ") + analysisNote(analysis));
+    return captioned(chartGrid(charts, 2), {},
+                     (measures.layers.empty() ? "" : layerLabel(layer) + ". ") +
+                         analysisNote(analysis));
 }
 
 } // namespace stainscope

@@ -123,7 +123,8 @@ std::vector<std::filesystem::path> writeCohortExplanation(const CohortSummary& c
                                                           const ExplanationFormat& format,
                                                           const Progress& progress) {
     checkLayer(format.layer, cohort.layerCount);
-    constexpr std::array names{"stains", "interactions", "interaction-matrices", "layers", "nucleus-attention"};
+    constexpr std::array names{"stains", "interactions", "interaction-matrices", "layers",
+                               "nucleus-attention"};
     std::vector<NamedFigure> figures;
     for (const CohortPage page : allCohortPages)
         if (!cohortCharts(cohort, page, format.layer).empty())

@@ -116,13 +116,14 @@ void DetectionOverlay::paintPane(QPainter& painter, const PaneGeometry& pane) co
     for (const SlideOutline& region : dots.regions)
         paintOutline(painter, onScreen(region, pane), dotColours[unclassedCode], Qt::DashLine);
     // Above the scale bar.
-    paintPaneKey(painter, {pane.frame.left() + 6, pane.frame.bottom() - 46, pane.frame.width() - 12, 18},
+    paintPaneKey(painter,
+                 {pane.frame.left() + 6, pane.frame.bottom() - 46, pane.frame.width() - 12, 18},
                  dots.key);
 }
 
 std::shared_ptr<const Overlay>
 DetectionOverlay::scrubbed(const std::function<std::string(std::string_view)>& scrub) const {
-    const auto copy = std::make_shared<DetectionOverlay>(*this);
+    auto copy = std::make_shared<DetectionOverlay>(*this);
     for (Dots& dots : copy->slides_ | std::views::values)
         for (KeyEntry& entry : dots.key | std::views::drop(1))
             entry.text = QString::fromStdString(scrub(entry.text.toStdString()));

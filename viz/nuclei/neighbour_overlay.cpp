@@ -7,12 +7,15 @@
 #include "viz/view/text_line.h"
 
 #include <QCoreApplication>
+#include <QHashFunctions>
+#include <QPaintEngine>
 #include <QPainter>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace stainscope {
 namespace {
@@ -27,6 +30,7 @@ constexpr std::array<QRgb, 5> stepColours{0x0B4FC4, 0x3F9BE0, 0x55585E, 0xF0861E
 constexpr double smallestSide = 10;
 /// What a frame has time for, in points of line for each square point of the pane.
 constexpr double inkShare = 0.1;
+constexpr double leastInk = 90'000;
 /// What a line costs besides its length, in points.
 constexpr double inkALine = 6;
 
@@ -37,7 +41,7 @@ std::size_t stepOf(double coefficient, double largest) {
 
 /// Picks one nucleus in `stride`, the same in every frame, and in no pattern.
 bool isPicked(std::uint32_t number, std::uint32_t stride) {
-    return (number * 0x9E3779B1U >> 12U) % stride == 0;
+    return qHash(number, 0) % stride == 0;
 }
 
 } // namespace
@@ -46,7 +50,8 @@ QColor coefficientColour(double coefficient, double largest) {
     return stepColours.at(stepOf(coefficient, largest));
 }
 
-NeighbourOverlay::NeighbourOverlay(const Analysis& analysis) {
+NeighbourOverlay::NeighbourOverlay(const Analysis& analysis)
+    : largest_(largestCoefficient(analysis.explanation)) {
     for (std::size_t slide = 0; slide < analysis.patches.grids.size(); ++slide)
         addSlide(analysis, slide);
 }
@@ -59,7 +64,8 @@ void NeighbourOverlay::addSlide(const Analysis& analysis, std::size_t slide) {
         SlideGraph{.centres = indexCentres(grid.corners, grid.side), .side = grid.side});
 
     std::vector<std::size_t> firstEdges;
-    auto edge = std::ranges::lower_bound(edges, static_cast<std::int32_t>(first), {}, &Edge::target);
+    auto edge =
+        std::ranges::lower_bound(edges, static_cast<std::int32_t>(first), {}, &Edge::target);
     for (std::size_t nucleus = 0; nucleus <= grid.corners.size(); ++nucleus) {
         while (edge != edges.end() && std::cmp_less(edge->target, first + nucleus))
             ++edge;
@@ -74,18 +80,17 @@ void NeighbourOverlay::addSlide(const Analysis& analysis, std::size_t slide) {
             const std::size_t other = one.source - first;
             if (other == nucleus || other >= grid.corners.size())
                 continue;
-            const bool isMutual = std::ranges::contains(edgesInto(other), one.target, &Edge::source);
+            const bool isMutual =
+                std::ranges::contains(edgesInto(other), one.target, &Edge::source);
             const SlidePoint line =
                 (grid.corners[other] - grid.corners[nucleus]) * (isMutual ? 0.5 : 1);
             const float coefficient = meanCoefficient(analysis.explanation, &one - edges.data());
             graph.strokes.push_back(
                 {static_cast<float>(line.x), static_cast<float>(line.y), coefficient});
             graph.length += distance({}, line);
-            largest_ = std::max<double>(largest_, std::abs(coefficient));
         }
         graph.starts.push_back(graph.strokes.size());
     }
-    edgeCount_ += graph.strokes.size();
 }
 
 void NeighbourOverlay::paintPane(QPainter& painter, const PaneGeometry& pane) const {
@@ -110,9 +115,10 @@ void NeighbourOverlay::paintPane(QPainter& painter, const PaneGeometry& pane) co
         std::min(graph.length / strokeCount * scale, pane.frame.width()) + inkALine;
     const double ink = inkAStroke * strokeCount * static_cast<double>(nuclei.size()) /
                        static_cast<double>(graph.centres.items().size());
-    // A figure has all the time that it needs.
-    const bool isPrint = painter.deviceTransform().m11() > 2;
-    const double allowance = (isPrint ? 4 : 1) * std::max(60'000., inkShare * pane.frame.width() * pane.frame.height());
+    const bool isPrint = painter.paintEngine()->type() != QPaintEngine::Raster ||
+                         painter.deviceTransform().m11() > 2;
+    const double allowance =
+        std::max(leastInk, inkShare * pane.frame.width() * pane.frame.height());
     const auto stride = std::bit_ceil(static_cast<std::uint32_t>(std::ceil(ink / allowance)));
 
     std::array<QList<QLineF>, stepColours.size()> lines;
@@ -136,8 +142,8 @@ void NeighbourOverlay::paintPane(QPainter& painter, const PaneGeometry& pane) co
     for (std::size_t step = 0; step < lines.size(); ++step) {
         painter.setPen(QPen(QColor(stepColours.at(step)), width, Qt::SolidLine, Qt::FlatCap));
         painter.drawLines(lines.at(step));
-        key.push_back({formatValue((static_cast<double>(step) / 2 - 1) * largest_, 2),
-                       stepColours.at(step)});
+        key.push_back(
+            {formatValue((static_cast<double>(step) / 2 - 1) * largest_, 2), stepColours.at(step)});
     }
     paintPaneKey(painter, keyRow, key);
     if (stride > 1)
@@ -151,13 +157,15 @@ NeighbourMarks::NeighbourMarks(const Analysis& analysis, std::size_t node) {
     slide_ = slide;
     centre_ = patches.grids[slide].patch(patch).centre();
     side_ = patches.grids[slide].side;
-    for (int number = 0; const Neighbour& neighbour : neighboursOfNucleus(analysis.explanation, node)) {
+    const float largest = largestCoefficient(analysis.explanation);
+    for (int number = 0;
+         const Neighbour& neighbour : neighboursOfNucleus(analysis.explanation, node)) {
         if (neighbour.node == node)
             continue;
         ++number;
         if (const auto place = patches.placeOf(neighbour.node); place.slide == slide)
-            neighbours_.push_back(
-                {patches.grids[slide].patch(place.patch).centre(), number, neighbour.attention});
+            neighbours_.push_back({patches.grids[slide].patch(place.patch).centre(), number,
+                                   coefficientColour(neighbour.attention, largest)});
     }
 }
 
@@ -170,7 +178,7 @@ void NeighbourMarks::paintPane(QPainter& painter, const PaneGeometry& pane) cons
         painter.setBrush(Qt::NoBrush);
         for (const Mark& neighbour : neighbours_) {
             const QLineF line(centre, toQPoint(pane.toScreen(neighbour.centre)));
-            painter.setPen(QPen(casing.value_or(coefficientColour(neighbour.coefficient)), width));
+            painter.setPen(QPen(casing.value_or(neighbour.colour), width));
             painter.drawEllipse(line.p2(), radius, radius);
             if (const double gap = radius / line.length(); gap < 0.5)
                 painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap));
@@ -193,7 +201,8 @@ void NeighbourMarks::paintPane(QPainter& painter, const PaneGeometry& pane) cons
         painter.setPen(Qt::black);
         painter.setBrush(Qt::white);
         painter.drawEllipse(box);
-        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, QString::number(neighbour.number));
+        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip,
+                         QString::number(neighbour.number));
     }
 }
 

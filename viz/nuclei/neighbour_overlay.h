@@ -13,7 +13,7 @@
 namespace stainscope {
 
 /// From blue for `coefficient` = −`largest` through grey to red, in five steps.
-QColor coefficientColour(double coefficient, double largest = 1);
+QColor coefficientColour(double coefficient, double largest);
 
 /// A line from each nucleus to each of its neighbours, in the colour of its coefficient. Of two
 /// nuclei that are each other's neighbours, each draws the half nearest to it.
@@ -21,9 +21,6 @@ class NeighbourOverlay : public Overlay {
 public:
     /// Of nuclei. Takes time in proportion to the edges.
     explicit NeighbourOverlay(const Analysis& analysis);
-
-    /// Without those from a nucleus to itself, or to another slide.
-    [[nodiscard]] std::size_t edgeCount() const { return edgeCount_; }
 
     void paintPane(QPainter& painter, const PaneGeometry& pane) const override;
 
@@ -49,8 +46,7 @@ private:
     void addSlide(const Analysis& analysis, std::size_t slide);
 
     std::vector<SlideGraph> slides_;
-    std::size_t edgeCount_ = 0;
-    double largest_ = 0;
+    double largest_;
 };
 
 /// One nucleus joined to its neighbours, which are numbered from the highest coefficient down.
@@ -67,7 +63,7 @@ private:
     struct Mark {
         SlidePoint centre;
         int number = 0;
-        float coefficient = 0;
+        QColor colour;
     };
 
     std::size_t slide_ = 0;

@@ -14,11 +14,10 @@ constexpr int stride = PixelMesh::largestBlock;
 class BandPainter {
 public:
     BandPainter(std::span<const PixelRun> band, std::uint8_t* codes, double radius)
-        : top_(band.front()), lines_(static_cast<int>(band.size())), codes_(codes),
-          radius_(radius), toPixels_(Affine<ScreenSpace, SlideSpace>{top_.step.x, top_.down.x,
-                                                                     top_.start.x, top_.step.y,
-                                                                     top_.down.y, top_.start.y}
-                                         .inverse()),
+        : top_(band.front()), lines_(static_cast<int>(band.size())), codes_(codes), radius_(radius),
+          toPixels_(Affine<ScreenSpace, SlideSpace>{top_.step.x, top_.down.x, top_.start.x,
+                                                    top_.step.y, top_.down.y, top_.start.y}
+                        .inverse()),
           pixelRadius_(radius * toPixels_.scale()),
           squareReach_(radius * (std::abs(toPixels_.yx) + std::abs(toPixels_.yy))) {}
 
@@ -34,7 +33,8 @@ public:
 
     void disc(SlidePoint centre, std::uint8_t code) const {
         fill(centre, pixelRadius_, code, [&](double below) {
-            const double half = std::sqrt(std::max(0., pixelRadius_ * pixelRadius_ - below * below));
+            const double half =
+                std::sqrt(std::max(0., pixelRadius_ * pixelRadius_ - below * below));
             return std::pair(-half, half);
         });
     }

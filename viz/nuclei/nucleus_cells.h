@@ -31,7 +31,9 @@ public:
                  std::span<const std::uint8_t> codes, Look look);
 
     /// At so many level-0 pixels to one of a picture.
-    [[nodiscard]] bool showsSingleNuclei(double scale) const { return scale <= look_.nucleusRadius; }
+    [[nodiscard]] bool showsSingleNuclei(double scale) const {
+        return scale <= look_.nucleusRadius;
+    }
 
     void codesAlong(const PixelRun& run, std::uint8_t* codes) const override;
     void codesIn(std::span<const PixelRun> band, std::uint8_t* codes) const override;

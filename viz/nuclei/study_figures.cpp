@@ -8,6 +8,7 @@
 #include <QCoreApplication>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <ranges>
 #include <utility>
@@ -20,9 +21,10 @@ struct Text {
 };
 
 using Row = NeighbourhoodStudy::Row;
+using EstimateOf = std::function<std::optional<Estimate>(const Row&)>;
 
 LineChart bySize(const NeighbourhoodStudy& study, const QString& title, ChartAxis axis,
-                 const std::function<std::optional<Estimate>(const Row&)>& estimateOf) {
+                 const EstimateOf& estimateOf) {
     LineChart::Line line{.colour = classColour(0), .style = LineChart::Style::Dotted};
     for (const Row& row : study.rows) {
         if (const auto estimate = estimateOf(row)) {
@@ -38,20 +40,31 @@ LineChart bySize(const NeighbourhoodStudy& study, const QString& title, ChartAxi
             .lines = {std::move(line)}};
 }
 
+LineChart aucBySize(const NeighbourhoodStudy& study, const QString& title,
+                    const EstimateOf& estimateOf) {
+    // Never so narrow that values which hardly differ look far apart.
+    double lowest = 0.9;
+    for (const Row& row : study.rows)
+        if (const auto estimate = estimateOf(row))
+            lowest = std::fmin(lowest, std::fmin(estimate->mean, estimate->low));
+    return bySize(study, title, {Text::tr("AUC"), std::floor(10 * lowest) / 10, 1}, estimateOf);
+}
+
 LineChart rocCurves(const NeighbourhoodStudy& study) {
-    LineChart chart{
-        .title = Text::tr("Nucleus ROC: %1").arg(QString::fromStdString(study.nucleusClass)),
-        .x = {Text::tr("False positive rate"), 0, 1},
-        .y = {Text::tr("True positive rate"), 0, 1},
-        .diagonal = true};
+    LineChart chart{.title =
+                        Text::tr("Nucleus ROC: %1").arg(QString::fromStdString(study.nucleusClass)),
+                    .x = {Text::tr("False positive rate"), 0, 1},
+                    .y = {Text::tr("True positive rate"), 0, 1},
+                    .diagonal = true};
     const auto last = static_cast<double>(std::max<std::size_t>(study.rows.size() - 1, 1));
     for (const auto& [index, row] : std::views::enumerate(study.rows)) {
         if (!row.nuclei)
             continue;
         // The ends of the scale would vanish on a dark ground, and on paper.
-        LineChart::Line line{.name = Text::tr("%1 (%2)").arg(QString::fromStdString(row.run.contender.title),
-                                                     formatValue(row.nuclei->auc.mean, 3)),
-                             .colour = sequentialColour(0.15 + 0.72 * static_cast<double>(index) / last)};
+        LineChart::Line line{
+            .name = Text::tr("%1 (%2)").arg(QString::fromStdString(row.run.contender.title),
+                                            formatValue(row.nuclei->auc.mean, 3)),
+            .colour = sequentialColour(0.15 + 0.72 * static_cast<double>(index) / last)};
         for (const auto [x, y] : row.nuclei->curve)
             line.points << QPointF(x, y);
         chart.lines.push_back(std::move(line));
@@ -75,7 +88,7 @@ Figure mapPanel(Scene scene, const QString& title, const QString& details,
 } // namespace
 
 std::vector<Chart> studyCharts(const NeighbourhoodStudy& study) {
-    if (std::ranges::none_of(study.rows, [](const Row& row) { return !!row.run.evaluation; }))
+    if (std::ranges::all_of(study.rows, [](const Row& row) { return !row.run.evaluation; }))
         return {};
     const auto tested = [](Metric metric) {
         return [metric](const Row& row) {
@@ -85,41 +98,36 @@ std::vector<Chart> studyCharts(const NeighbourhoodStudy& study) {
             });
         };
     };
-    std::vector<Chart> charts{
-        bySize(study, Text::tr("Image error, with 95% intervals"),
-               {.title = Text::tr("Test error"), .min = 0}, tested(Metric::Accuracy)),
-        bySize(study, Text::tr("Image AUC, with 95% intervals"),
-               {.title = Text::tr("AUC"), .max = 1}, tested(Metric::Auc))};
-    if (study.hasNucleusRoc()) {
-        charts.emplace_back(rocCurves(study));
-        charts.emplace_back(bySize(study, Text::tr("Nucleus AUC, with 95% intervals"),
-                                   {.title = Text::tr("AUC"), .max = 1}, [](const Row& row) {
-                                       return row.nuclei.transform(
-                                           [](const NucleusRoc& roc) { return roc.auc; });
-                                   }));
-    }
-    return charts;
+    LineChart error = bySize(study, Text::tr("Image error, with 95% intervals"),
+                             {.title = Text::tr("Test error"), .min = 0}, tested(Metric::Accuracy));
+    if (!study.hasNucleusRoc())
+        return {std::move(error),
+                aucBySize(study, Text::tr("Image AUC, with 95% intervals"), tested(Metric::Auc))};
+    const auto ofNuclei = [](const Row& row) {
+        return row.nuclei.transform([](const NucleusRoc& roc) { return roc.auc; });
+    };
+    return {std::move(error),
+            aucBySize(study, Text::tr("Nucleus AUC, with 95% intervals"), ofNuclei),
+            rocCurves(study)};
 }
 
 Figure studyFigure(const NeighbourhoodStudy& study) {
     const std::vector<nn::Choice> known = nn::architectures();
     const auto architecture = std::ranges::find(
         known, study.rows.at(0).run.contender.settings.architecture, &nn::Choice::name);
-    return captioned(
-        chartGrid(studyCharts(study), 2),
-        Text::tr("%1 by the size of its neighbourhoods").arg(QString::fromStdString(architecture->title)),
-        QString::fromStdString(describeStudy(study)));
+    return captioned(chartGrid(studyCharts(study), 3),
+                     Text::tr("%1 by the size of its neighbourhoods")
+                         .arg(QString::fromStdString(architecture->title)),
+                     QString::fromStdString(describeStudy(study)));
 }
 
 Figure studyMapsFigure(const StudyMaps& maps, bool isDimmed, const Progress& progress) {
     isDimmed = isDimmed && maps.ofNuclei;
     const HeatmapChoice choice{isDimmed ? HeatmapChoice::Kind::Dimmed
                                         : HeatmapChoice::Kind::Cumulative};
-    const HeatmapStyle style{.opacity = maps.ofNuclei && !isDimmed ? 0.85 : 0.5};
     const bool isOneSlide = maps.slides.slides.size() == 1;
-    Heatmap scale{.title = Text::tr("Attention, scaled in each map"),
-                  .highest = 1,
-                  .isDimming = isDimmed};
+    Heatmap scale{
+        .title = Text::tr("Attention, scaled in each map"), .highest = 1, .isDimming = isDimmed};
 
     std::vector<Figure> panels;
     const auto add = [&](const StudyMaps::Map& map, bool isTruth) {
@@ -129,20 +137,19 @@ Figure studyMapsFigure(const StudyMaps& maps, bool isDimmed, const Progress& pro
             return;
         Scene scene =
             wholeCaseScene(maps.slides, std::make_shared<CasePatches>(map.patches), heatmap);
-        scene.heatmapStyle = style;
         if (isOneSlide) {
             scene.paneSize /= 2;
             scene.panes.front().camera.micronsPerPoint *= 2;
         }
         scale.hasDropped = scale.hasDropped || heatmap->hasDropped;
         const QString title = QString::fromStdString(map.title);
-        panels.push_back(mapPanel(
-            std::move(scene), isTruth ? Text::tr("Labelled %1").arg(title) : title,
-            isTruth ? Text::tr("1 for the class, 0 for others")
-                    : Text::tr("from %L1 to %L2")
-                          .arg(heatmap->lowest, 0, 'g', 3)
-                          .arg(heatmap->highest, 0, 'g', 3),
-            progress));
+        panels.push_back(mapPanel(std::move(scene),
+                                  isTruth ? Text::tr("Labelled %1").arg(title) : title,
+                                  isTruth ? Text::tr("1 for the class, 0 for others")
+                                          : Text::tr("from %L1 to %L2")
+                                                .arg(heatmap->lowest, 0, 'g', 3)
+                                                .arg(heatmap->highest, 0, 'g', 3),
+                                  progress));
     };
     if (maps.truth)
         add(*maps.truth, true);

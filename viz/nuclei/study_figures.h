@@ -8,8 +8,8 @@
 
 namespace stainscope {
 
-/// Image error and AUC by size, with their 95% intervals. Where nuclei are labelled, also their ROC
-/// curves, and their AUC by size. None until a row has been tested.
+/// Image error by size. Then, where nuclei are labelled, their AUC by size and their ROC curves, or
+/// else the images' AUC. None until a row has been tested.
 std::vector<Chart> studyCharts(const NeighbourhoodStudy& study);
 
 /// Those charts, with what a reader needs to know of them.

@@ -62,8 +62,8 @@ std::shared_ptr<const Cells> cellsOf(const PatchGrid& grid, std::span<const std:
     const double half = grid.side / 2;
     return std::make_shared<NucleusCells>(
         grid.corners, SlidePoint{half, half}, codes,
-        NucleusCells::Look{.shape = isDimming ? NucleusCells::Shape::Square
-                                              : NucleusCells::Shape::Disc,
+        NucleusCells::Look{.shape =
+                               isDimming ? NucleusCells::Shape::Square : NucleusCells::Shape::Disc,
                            .nucleusRadius = half / 2,
                            .markRadius = isDimming ? half : half / 2});
 }
@@ -99,12 +99,17 @@ QColor Heatmap::colourOf(double scaledValue) const {
 Tints Heatmap::tints(const HeatmapStyle& style) const {
     if (isDimming)
         return dimmingTints(style);
+    // Discs lie on dark nuclei, which would muddy their colours.
+    const bool isOfNuclei = std::ranges::any_of(cells, [](const auto& slide) {
+        return dynamic_cast<const NucleusCells*>(slide.get()) != nullptr;
+    });
+    const double opacity = isOfNuclei ? 1 - std::pow(1 - style.opacity, 2) : style.opacity;
     Tints result;
     for (int step = 0; step <= codeSteps; ++step) {
         const double share = static_cast<double>(step) / codeSteps;
         const double value = isSigned ? 2 * share - 1 : share;
         if (std::abs(value) >= style.threshold)
-            result.set(firstCode + step, colourOf(value), style.opacity);
+            result.set(firstCode + step, colourOf(value), opacity);
     }
     if (style.threshold <= 0) {
         result.set(droppedCode, droppedVeil, style.opacity);
@@ -150,7 +155,7 @@ std::shared_ptr<const Heatmap> makeHeatmap(const Explanation& explanation,
                     .highest = highest,
                     .isSigned = choice.kind == Kind::Contribution,
                     .isFlat = isFlatMap(explanation, choice),
- .isDimming = choice.kind == Kind::Dimmed};
+                    .isDimming = choice.kind == Kind::Dimmed};
 
     std::vector<std::uint8_t> codes;
     for (const float raw : values)
@@ -160,7 +165,8 @@ std::shared_ptr<const Heatmap> makeHeatmap(const Explanation& explanation,
     std::span<const std::uint8_t> rest = codes;
     for (const PatchGrid& grid : patches.grids) {
         const std::size_t count = grid.corners.size();
-        heatmap.cells.push_back(cellsOf(grid, rest.first(count), explanation.ofNuclei, heatmap.isDimming));
+        heatmap.cells.push_back(
+            cellsOf(grid, rest.first(count), explanation.ofNuclei, heatmap.isDimming));
         rest = rest.subspan(count);
     }
     return std::make_shared<const Heatmap>(std::move(heatmap));

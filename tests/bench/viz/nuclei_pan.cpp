@@ -36,10 +36,9 @@ void replay(const std::string& name, Scene scene, const QString& folder) {
     std::vector<double> frames;
     for (int frame = 0; frame <= frameCount; ++frame) {
         // Turned, as real sections are, which is the slower case.
-        scene.panes[0].camera = {
-            CasePoint{extent / 2, extent / 2} +
-                CasePoint{std::cos(frame / 10.), std::sin(frame / 10.)} * 300,
-            16 * std::pow(64, -1. * frame / frameCount), 20};
+        scene.panes[0].camera = {CasePoint{extent / 2, extent / 2} +
+                                     CasePoint{std::cos(frame / 10.), std::sin(frame / 10.)} * 300,
+                                 16 * std::pow(64, -1. * frame / frameCount), 20};
         frames.push_back(test::secondsFor([&] {
             QPainter painter(&screen);
             paintPanes(painter, scene, look);
@@ -71,7 +70,8 @@ void run(const QString& folder) {
     replay("nuclei-pan-tissue-alone", bare, {});
 
     Scene scene = bare;
-    scene.heatmap = makeHeatmap(analysis.explanation, analysis.patches, {HeatmapChoice::Kind::Dimmed});
+    scene.heatmap =
+        makeHeatmap(analysis.explanation, analysis.patches, {HeatmapChoice::Kind::Dimmed});
     replay("nuclei-pan-dimmed", scene, folder);
     scene.heatmap = makeHeatmap(analysis.explanation, analysis.patches);
     replay("nuclei-pan-attention", scene, folder);

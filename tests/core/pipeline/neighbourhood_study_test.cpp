@@ -44,8 +44,9 @@ private Q_SLOTS:
         QCOMPARE(patches[0].title, "k = 5");
         VERIFY_ERROR(sweepContenders("bioxcpath", "default", {}, {0}), "neighbours");
         VERIFY_ERROR(sweepContenders("mi-net", "default", {}, {2}), "no number of neighbours");
-        VERIFY_ERROR(sweepContenders("bioxcpath", "default", {.edges = nn::EdgeChoice::Region}, {2}),
-                     "no number of neighbours");
+        VERIFY_ERROR(
+            sweepContenders("bioxcpath", "default", {.edges = nn::EdgeChoice::Region}, {2}),
+            "no number of neighbours");
     }
 
     void nucleiAreMatchedByPosition() {
@@ -98,9 +99,9 @@ private Q_SLOTS:
         const auto first = finishedRuns(project);
         std::stop_source stop;
         QVERIFY_THROWS_EXCEPTION(
-            Cancelled, studyNeighbourhoods(project, plan, contenders, {}, {},
-                                           Progress({}, stop.get_token()),
-                                           [&](const NeighbourhoodStudy&) { stop.request_stop(); }));
+            Cancelled,
+            studyNeighbourhoods(project, plan, contenders, {}, {}, Progress({}, stop.get_token()),
+                                [&](const NeighbourhoodStudy&) { stop.request_stop(); }));
         QVERIFY(finishedRuns(project) == first);
 
         const NeighbourhoodStudy study = studyNeighbourhoods(project, plan, contenders, {}, {});
@@ -127,8 +128,8 @@ private Q_SLOTS:
         const Project project = test::FeatureCohort().write(folder_ / "features");
         const TrainingPlan plan = planSplits(project, {.foldCount = 2, .networksPerTestSet = 1});
         const NeighbourhoodStudy study = studyNeighbourhoods(
-            project, plan, sweepContenders("bioxcpath", "default", {.width = 8, .maxEpochs = 2}, {1, 3}),
-            {}, {});
+            project, plan,
+            sweepContenders("bioxcpath", "default", {.width = 8, .maxEpochs = 2}, {1, 3}), {}, {});
         QVERIFY(!study.hasNucleusRoc());
         QCOMPARE(studySummary(study).header.front(), "k");
         QVERIFY(study.rows[1].run.difference);

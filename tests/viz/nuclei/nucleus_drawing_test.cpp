@@ -50,8 +50,10 @@ private Q_SLOTS:
         std::vector<SlidePoint> points = few_.nuclei.centres;
         points.push_back({-5e4, 9e5});
         const auto index = indexCentres(points, 0.001);
-        for (const SlideRect area : {SlideRect{33, 71, 90, 55}, {-1e6, -1e6, 3e6, 3e6},
-                                     {0, -90, 500, 40}, {-6e4, 8e5, 2e4, 2e5}}) {
+        for (const SlideRect area : {SlideRect{33, 71, 90, 55},
+                                     {-1e6, -1e6, 3e6, 3e6},
+                                     {0, -90, 500, 40},
+                                     {-6e4, 8e5, 2e4, 2e5}}) {
             std::ptrdiff_t found = 0;
             index.forEachIn(area, [&](const NumberedPoint&) { ++found; });
             QCOMPARE(found, std::ranges::count_if(
@@ -83,7 +85,8 @@ private Q_SLOTS:
         const NucleusCells cells(
             centres, {}, codes,
             {isSquare ? NucleusCells::Shape::Square : NucleusCells::Shape::Disc, radius, radius});
-        const Alignment view = test::turnedAlignment(scale, degrees, isMirrored, {75, 50}, {120, 120});
+        const Alignment view =
+            test::turnedAlignment(scale, degrees, isMirrored, {75, 50}, {120, 120});
         const auto toSlide = [&](QPointF pixel) {
             const CasePoint point = view.toCase({pixel.x(), pixel.y()});
             return SlidePoint{point.x, point.y};
@@ -111,8 +114,8 @@ private Q_SLOTS:
         const PixelMesh mesh({20, 20}, 64, 25, [](QPointF pixel) {
             return SlidePoint{25 * pixel.x(), 25 * pixel.y()};
         });
-        for (const auto [summary, expected] :
-             {std::pair(NucleusCells::Summary::Mean, 60), {NucleusCells::Summary::Prevailing, 10}}) {
+        for (const auto [summary, expected] : {std::pair(NucleusCells::Summary::Mean, 60),
+                                               {NucleusCells::Summary::Prevailing, 10}}) {
             const QImage picture = codesOf(
                 NucleusCells(centres, {}, codes, {.nucleusRadius = 4, .summary = summary}), mesh);
             QCOMPARE(qBlue(picture.pixel(1, 1)), expected);

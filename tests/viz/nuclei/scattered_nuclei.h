@@ -37,7 +37,8 @@ struct ScatteredNuclei {
             explanation.attention.push_back(std::exp(wave) / static_cast<float>(across * across));
             explanation.nodeStain.push_back(0);
             for (const int source : {node - 1, node, node + 1, node + across}) {
-                if (source == node + across ? row + 1 < across : source >= 0 && source / across == row) {
+                if (source == node + across ? row + 1 < across
+                                            : source >= 0 && source / across == row) {
                     explanation.edges.push_back({source, node});
                     explanation.folds[0].layers[0].attention.push_back(wave);
                 }
