@@ -1,10 +1,9 @@
 cmake_minimum_required(VERSION 3.22...3.29)
 
 if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
-  find_package(dnnl 3.13 CONFIG REQUIRED)
   find_package(hwy 1.4 CONFIG REQUIRED)
   stainscope_library(nn PCH torch
-    PUBLIC stainscope::base nlohmann_json::nlohmann_json PRIVATE DNNL::dnnl $<LINK_ONLY:hwy::hwy>)
+    PUBLIC stainscope::base nlohmann_json::nlohmann_json PRIVATE $<LINK_ONLY:hwy::hwy>)
   # Highway compiles each of these several times, and they need no Torch.
   set_source_files_properties(
     encoders/int16/image_kernels.cpp encoders/int16/product.cpp encoders/int16/rounding.cpp
@@ -30,10 +29,10 @@ find_package(Torch REQUIRED)
 
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-# Folders named onednn and int16 need oneDNN and Highway, which only make the CPU faster.
-list(FILTER sources EXCLUDE REGEX "/(onednn|int16)/[^/]*$")
+# The folder int16 needs Highway, which only makes the CPU faster.
+list(FILTER sources EXCLUDE REGEX "/int16/[^/]*$")
 add_executable(standalone ${root}/tests/studies/nn/standalone.cpp ${sources})
-target_compile_definitions(standalone PRIVATE STAINSCOPE_WITHOUT_ONEDNN STAINSCOPE_WITHOUT_HIGHWAY)
+target_compile_definitions(standalone PRIVATE STAINSCOPE_WITHOUT_HIGHWAY)
 target_include_directories(standalone PRIVATE ${root})
 target_link_libraries(standalone PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX torch)
 target_precompile_headers(standalone PRIVATE <torch/torch.h>)
