@@ -1,12 +1,15 @@
-// What approximate neighbours and walks change for the large cases of a project.
-// Usage: approximation PROJECT MODEL CASE...
+// What approximate neighbours and walks change for the demo's model, on large phantom cases.
+// Usage: approximation DEMO_PROJECT
 
 #include "core/cohort/model_store.h"
 #include "core/nn/graph/case_graph.h"
 #include "core/nn/graph/nearest_neighbours.h"
 #include "core/nn/graph/walk_encoding.h"
 #include "core/nn/tensors.h"
-#include "core/pipeline/embedder.h"
+#include "core/phantom/phantom.h"
+#include "core/pipeline/demo.h"
+#include "core/pipeline/new_project.h"
+#include "tests/support/folders.h"
 
 #include <QCoreApplication>
 #include <torch/torch.h>
@@ -63,13 +66,20 @@ nlohmann::json compare(const CaseFeatures& features, const ModelBundle& model) {
 int main(int argc, char** argv) {
     using namespace stainscope;
     const QCoreApplication application(argc, argv);
-    if (argc < 4) {
-        std::cerr << "Usage: approximation PROJECT MODEL CASE...\n";
+    if (argc != 2) {
+        std::cerr << "Usage: approximation DEMO_PROJECT\n";
         return EXIT_FAILURE;
     }
-    const Project project = loadProject(argv[1]);
-    const ModelBundle model = loadModel(project, argv[2]);
-    Embedder embedder(project, {});
-    for (const char* id : std::span(argv, argc).subspan(3))
-        std::cout << id << ' ' << nn::compare(embedder.embed(id).features, model) << '\n';
+    const Project demo = loadProject(argv[1]);
+    const test::ScratchFolder folder;
+    phantom::writeCase({.seed = 71, .positive = true, .sideMicrons = 7000}, folder.path(), "foci");
+    phantom::writeCase({.seed = 72, .sideMicrons = 7000}, folder.path(), "diffuse");
+    const Project large =
+        planProject({.folder = folder.path(), .slides = {folder.path()}, .settings = demo.settings})
+            .project;
+    Embedder embedder(large, {});
+    const ModelBundle model = loadModel(demo, demoModelName);
+    for (const Case& entry : large.cases)
+        std::cout << entry.id << ' ' << nn::compare(embedder.embed(entry.id).features, model)
+                  << '\n';
 }
