@@ -13,14 +13,14 @@ namespace stainscope {
 namespace {
 
 /// Raise it when the same nuclei give another survey.
-constexpr int surveyVersion = 1;
+constexpr int surveyVersion = 2;
 
-/// Nuclei of about 3.5 to 8 µm across.
-constexpr double smallestLymphocyte = 9;
-constexpr double largestLymphocyte = 50;
-constexpr double leastRoundness = 0.6;
+/// In µm². Wide limits, since the knife grazes some and crowding distorts others.
+constexpr double smallestLymphocyte = 6;
+constexpr double largestLymphocyte = 60;
+constexpr double leastRoundness = 0.45;
 /// Of the darkness that a tenth of the small, round nuclei exceed.
-constexpr double leastDarkness = 0.75;
+constexpr double leastDarkness = 0.65;
 
 } // namespace
 

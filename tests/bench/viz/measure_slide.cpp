@@ -7,10 +7,16 @@
 #include "core/pipeline/measure/focus_score.h"
 #include "tests/support/folders.h"
 #include "tests/support/measurement.h"
+#include "viz/charts/paint_chart.h"
+#include "viz/measure/attention_dab_chart.h"
 #include "viz/measure/stain_view.h"
 #include "viz/view/tile_sampler.h"
 
+#include <QApplication>
 #include <QElapsedTimer>
+#include <QPainter>
+
+#include <random>
 
 using namespace stainscope;
 
@@ -28,8 +34,9 @@ CaseSlides largeCase(Project& project, const std::string& stain, int side) {
 void timeDab(const Project& project, const CaseSlides& slides, double side) {
     const auto disc = [&](double width) {
         return Annotation{.slide = slides.slides[0].fingerprint,
-                          .roi = Roi::inBox(Roi::Kind::Ellipse,
-                                            {(side - width) / 2, (side - width) / 2, width, width})};
+                          .roi =
+                              Roi::inBox(Roi::Kind::Ellipse,
+                                         {(side - width) / 2, (side - width) / 2, width, width})};
     };
     const auto time = [&](const char* name, const Annotation* region) {
         DabFigures figures;
@@ -37,9 +44,9 @@ void timeDab(const Project& project, const CaseSlides& slides, double side) {
         clock.start();
         double untilAreas = 0;
         const double seconds = test::secondsFor([&] {
-            figures = measureDab(project, slides, region, {}, [&](const auto&) {
-                          untilAreas = clock.nsecsElapsed() / 1e9;
-                      })[0].at(defaultDabThreshold);
+            figures = measureDab(project, slides, region, {},
+                                 [&](const auto&) { untilAreas = clock.nsecsElapsed() / 1e9; })[0]
+                          .at(defaultDabThreshold);
         });
         test::printMeasurement(
             name, seconds, {},
@@ -61,7 +68,8 @@ void timeFoci(const Project& project, const CaseSlides& slides) {
         proposal = proposeFoci(slides, {}, survey);
     });
     FocusScore score;
-    const double scoring = test::secondsFor([&] { score = scoreFoci(slides, proposal.put, &survey); });
+    const double scoring =
+        test::secondsFor([&] { score = scoreFoci(slides, proposal.put, &survey); });
     test::printMeasurement("focus-proposal", proposing, {}, {{"mm2", score.glandArea}});
     test::printMeasurement("focus-score-update", scoring, {}, {{"foci", score.focusCount}});
 }
@@ -91,14 +99,37 @@ void timeFrames(const CaseSlides& slides, double side) {
     }
 }
 
+/// What each step of a threshold's slider costs with three large stains.
+void timePlot(const Project& project, const CaseSlides& slides) {
+    Analysis analysis{.patches = {{layPatches(*slides.slides[0].tissue, patchPixels, 0.3)}}};
+    std::mt19937 random(1);
+    for (std::size_t node = 0; node < analysis.patches.nodeCount(); ++node)
+        analysis.explanation.attention.push_back(std::uniform_real_distribution<float>()(random));
+    std::vector<AttentionAndDab> stains;
+    test::printMeasurement("dab-of-patches", test::secondsFor([&] {
+                               stains.assign(
+                                   3, compareAttentionWithDab(project, slides, analysis).at(0));
+                           }));
+
+    QImage image(320, 340, QImage::Format_RGB32);
+    QPainter painter(&image);
+    const auto plot = [&] { paintChart(painter, image.rect(), attentionDabChart(stains, {})); };
+    plot();
+    test::printMeasurement("attention-dab-plot", test::secondsFor(plot), {},
+                           {{"points", 3 * stains[0].nodes.size()}});
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     const int side = argc > 1 ? std::stoi(argv[1]) : 20'000;
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
     const test::ScratchFolder folder;
     Project project{.folder = folder.path()};
     const CaseSlides dab = largeCase(project, "CD3", side);
     timeFrames(dab, side);
+    timePlot(project, dab);
     timeDab(project, dab, side);
     timeFoci(project, largeCase(project, "H&E", side));
 }
