@@ -189,7 +189,8 @@ json toJson(const LymphoidFocus& focus) {
 
 void focusScore(Program& program, const MeasureOptions& options) {
     const Project project = loadProject(options.project);
-    ResultTable table{.header = {"case", "score", "focus_count", "gland_mm2", "outlines", "warnings"}};
+    ResultTable table{
+        .header = {"case", "score", "focus_count", "gland_mm2", "outlines", "warnings"}};
     json cases = json::array();
     program.forCases(project, options.caseId, [&](const Case& entry, const Progress& progress) {
         FocusScore score;

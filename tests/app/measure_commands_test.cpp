@@ -53,7 +53,8 @@ private Q_SLOTS:
         const nlohmann::json row = compared.json().at(0);
         QCOMPARE(row.at("stain"), "CD20");
         QCOMPARE_LE(std::abs(row.at("spearman").get<double>()), 1);
-        QCOMPARE(readTable(root / "patches.csv").rows.size(), row.at("compared").get<std::size_t>());
+        QCOMPARE(readTable(root / "patches.csv").rows.size(),
+                 row.at("compared").get<std::size_t>());
         QVERIFY(readFile(root / "plot.svg").contains("Attention against DAB"));
     }
 };

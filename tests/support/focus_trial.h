@@ -26,8 +26,9 @@ inline FocusTrial tryFocusProposal(phantom::CaseSpec spec, const std::filesystem
     spec.stains = {"H&E"};
     const std::string id = std::format("p{}", spec.seed);
     const phantom::CaseTruth truth = phantom::writeCase(spec, folder, id);
-    const Project project{.folder = folder,
-                          .cases = {{.id = id, .slides = {{.stain = "H&E", .path = truth.sections[0].path}}}}};
+    const Project project{
+        .folder = folder,
+        .cases = {{.id = id, .slides = {{.stain = "H&E", .path = truth.sections[0].path}}}}};
     const CaseSlides slides = prepareCase(project, openCase(project, id));
     const GlandSurvey survey = surveyGland(project, slides.slides[0]);
 

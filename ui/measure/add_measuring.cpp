@@ -61,11 +61,9 @@ void addViewCommands(Workbench& bench, StainChoices& choices) {
     QMenu& menu = bench.menu(Workbench::Menu::Measure);
     auto* group = new QActionGroup(&choices);
     for (const NamedView& view : views) {
-        QAction* action = bench.addCommand(menu, {view.name,
-                                                  Text::tr(view.text),
-                                                  {},
-                                                  Needs::Case,
-                                                  [&] { choices.setView(view.view); }});
+        QAction* action = bench.addCommand(
+            menu,
+            {view.name, Text::tr(view.text), {}, Needs::Case, [&] { choices.setView(view.view); }});
         group->addAction(action)->setCheckable(true);
     }
     const auto check = [group, &choices] {
@@ -136,18 +134,17 @@ void addMeasuring(Workbench& bench) {
         bench.showPanel(panel);
     };
     addViewCommands(bench, *choices);
-    bench.addCommand(Workbench::Menu::Measure, {"measureDab", Text::tr("Measure DAB"),
-                                                Qt::CTRL | Qt::Key_M, Needs::Case, [show] { show(0); }});
-    bench.addCommand(Workbench::Menu::Measure, {"showFocusScore", Text::tr("Focus score"), Qt::Key_U,
-                                                Needs::Case, [show] { show(1); }});
-    bench.addCommand(Workbench::Menu::Measure, {"proposeGlandAndFoci",
-                                                Text::tr("Propose gland and foci"),
-                                                {},
-                                                Needs::Case,
-                                                [show, foci] {
-                                                    show(1);
-                                                    foci->propose();
-                                                }});
+    bench.addCommand(Workbench::Menu::Measure,
+                     {"measureDab", Text::tr("Measure DAB"), Qt::CTRL | Qt::Key_M, Needs::Case,
+                      [show] { show(0); }});
+    bench.addCommand(Workbench::Menu::Measure, {"showFocusScore", Text::tr("Focus score"),
+                                                Qt::Key_U, Needs::Case, [show] { show(1); }});
+    bench.addCommand(
+        Workbench::Menu::Measure,
+        {"proposeGlandAndFoci", Text::tr("Propose gland and foci"), {}, Needs::Case, [show, foci] {
+             show(1);
+             foci->propose();
+         }});
 }
 
 } // namespace stainscope

@@ -11,6 +11,7 @@
 #include "viz/measure/attention_dab_chart.h"
 
 #include <QAction>
+#include <QTimer>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -51,7 +52,12 @@ AttentionSection::AttentionSection(Document& document, const StainChoices& choic
     connect(&document, &Document::analysisChanged, this, &AttentionSection::compareAgain);
     connect(&document, &Document::slidesChanged, this, &AttentionSection::compareAgain);
     connect(&document, &Document::selectedNodeChanged, this, &AttentionSection::plot);
-    connect(&choices, &StainChoices::thresholdsChanged, this, &AttentionSection::plot);
+    // Thousands of points take longer than a frame, so they wait for the slider to rest.
+    auto* rest = new QTimer(this);
+    rest->setSingleShot(true);
+    rest->setInterval(60);
+    rest->callOnTimeout(this, &AttentionSection::plot);
+    connect(&choices, &StainChoices::thresholdsChanged, rest, qOverload<>(&QTimer::start));
     compareAgain();
 }
 
@@ -88,9 +94,8 @@ void AttentionSection::plot() {
 }
 
 void AttentionSection::saveTable() {
-    const ResultTable table =
-        attentionDabTable(stains_, *document_.analysis(), choices_.thresholds());
-    saveCsv(document_, this, tr("attention-dab"), table);
+    saveCsv(document_, this, tr("attention-dab"),
+            attentionDabTable(stains_, *document_.analysis(), choices_.thresholds()));
 }
 
 } // namespace stainscope

@@ -62,6 +62,7 @@ DabCard::DabCard(const std::string& stain, StainChoices& choices, QWidget* paren
     QLabel* title = paragraph(name);
     title->setFont(areaShare_->font());
     auto* heading = new QHBoxLayout;
+    heading->setSpacing(6);
     heading->addWidget(swatch);
     heading->addWidget(title, 2);
     heading->addWidget(slider_, 4);
@@ -70,6 +71,7 @@ DabCard::DabCard(const std::string& stain, StainChoices& choices, QWidget* paren
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(2);
+    grid->setHorizontalSpacing(10);
     grid->setColumnStretch(2, 1);
     grid->addLayout(heading, 0, 0, 1, 3);
     grid->addWidget(plainLabel(tr("Area"), TextRole::Faint), 1, 0, Qt::AlignTop);
@@ -119,11 +121,10 @@ void DabCard::refresh() {
     };
     areaShare_->setText(percent(figures.areaShare));
     cellShare_->setText(percent(figures.cellShare));
-    area_->setText(std::isnan(figures.areaShare)
-                       ? QString()
-                       : tr("%1 of %2 mm²")
-                             .arg(squareMmText(figures.positiveArea),
-                                  squareMmText(figures.tissueArea)));
+    area_->setText(std::isnan(figures.areaShare) ? QString()
+                                                 : tr("%1 of %2 mm²")
+                                                       .arg(squareMmText(figures.positiveArea),
+                                                            squareMmText(figures.tissueArea)));
     cells_->setText(std::isnan(figures.positiveCellsPerSquareMm)
                         ? QString()
                         : tr("%L1/mm², %L2 of %L3")

@@ -125,7 +125,8 @@ QString DabSection::regionText() const {
 
 void DabSection::saveTable() {
     saveCsv(document_, this, tr("dab"),
-            dabTable(document_.caseId(), region_ ? &*region_ : nullptr, results_, choices_.thresholds()));
+            dabTable(document_.caseId(), region_ ? &*region_ : nullptr, results_,
+                     choices_.thresholds()));
 }
 
 } // namespace stainscope

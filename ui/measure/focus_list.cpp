@@ -18,7 +18,7 @@ FocusList::FocusList(AnnotationSet& annotations, QWidget* parent)
       count_(new QPushButton(tr("Count it anyway"))), remove_(new QPushButton(tr("Remove"))) {
     rows_->setObjectName("foci");
     rows_->setAccessibleName(tr("Foci"));
-    rows_->setHeaderLabels({tr("#"), tr("Lymphocytes"), tr("mm²"), tr("Counts")});
+    rows_->setHeaderLabels({tr("#"), tr("Lymphocytes"), tr("Area, mm²"), tr("Counted")});
     rows_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     rows_->setRootIsDecorated(false);
     rows_->setUniformRowHeights(true);
@@ -51,7 +51,7 @@ QString FocusList::statusText(LymphoidFocus::Status status) {
     case LymphoidFocus::Status::TooFewLymphocytes:
         return tr("No: under 50");
     case LymphoidFocus::Status::OutsideGland:
-        return tr("No: off the gland");
+        return tr("No: off gland");
     }
     return {};
 }
@@ -71,8 +71,7 @@ void FocusList::setScore(FocusScore score) {
         row->setText(1, focus.lymphocytes ? locale().toString(*focus.lymphocytes) : "–");
         row->setText(2, focus.area > 0 ? locale().toString(focus.area, 'f', 3) : "–");
         row->setText(3, statusText(focus.status));
-        for (const int column : {0, 1, 2})
-            row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+        row->setSizeHint(0, {fontMetrics().horizontalAdvance("0000"), fontMetrics().height() + 8});
     }
     followSelection();
 }

@@ -162,7 +162,8 @@ void FocusSection::startSurvey() {
         return;
     job_->start(
         tr("Finding lymphocytes"),
-        [project = document_.sharedProject(), slides = document_.slides()](const Progress& progress) {
+        [project = document_.sharedProject(),
+         slides = document_.slides()](const Progress& progress) {
             return surveyGland(*project, slides.slides[slideForFoci(slides)], progress);
         },
         [this](GlandSurvey survey) {

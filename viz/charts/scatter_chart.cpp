@@ -29,11 +29,10 @@ void addPoint(ChartCanvas& canvas, const SeriesPlot& plot, const ScatterChart& c
     colour.setAlphaF(isCrowded ? 0.55F : 0.75F);
     canvas.painter.setBrush(colour);
     canvas.painter.drawEllipse(place, radius, radius);
-    canvas.targets.push_back({QRectF(place - QPointF(5, 5), QSizeF(10, 10)), hit,
-                              group.name + '\n' + chart.x.title + ": " +
-                                  formatValue(value.x(), plot.x.decimals() + 1) + '\n' +
-                                  chart.y.title + ": " +
-                                  formatValue(value.y(), plot.y.decimals() + 1)});
+    canvas.targets.push_back(
+        {QRectF(place - QPointF(5, 5), QSizeF(10, 10)), hit,
+         group.name + '\n' + chart.x.title + ": " + formatValue(value.x(), plot.x.decimals() + 1) +
+             '\n' + chart.y.title + ": " + formatValue(value.y(), plot.y.decimals() + 1)});
 }
 
 } // namespace

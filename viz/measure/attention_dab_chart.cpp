@@ -25,9 +25,10 @@ ScatterChart attentionDabChart(std::span<const AttentionAndDab> stains,
         ScatterChart::Group& group = chart.groups.emplace_back();
         group.name = QString::fromStdString(stain.stain);
         group.colour = stainColour(stain.stain);
-        group.note = QObject::tr("ρ = %1, n = %L2, DAB ≥ %3")
+        group.note = QObject::tr("ρ = %1, n = %L2 of %L3, DAB ≥ %4")
                          .arg(formatValue(stain.correlation(threshold), 2))
                          .arg(stain.nodes.size())
+                         .arg(stain.patchCount)
                          .arg(formatValue(threshold, 2));
         for (const auto& [share, attention] :
              std::views::zip(stain.shares(threshold), stain.attention))

@@ -89,15 +89,16 @@ ResultTable correlationTable(const std::string& caseId, std::span<const Attentio
 
 ResultTable attentionDabTable(std::span<const AttentionAndDab> stains, const Analysis& analysis,
                               const DabThresholds& thresholds) {
-    ResultTable table{.header = {"case", "stain", "threshold", "x", "y", "attention", "area_share"}};
+    ResultTable table{
+        .header = {"case", "stain", "threshold", "x", "y", "attention", "area_share"}};
     for (const AttentionAndDab& stain : stains) {
         const double threshold = thresholds.of(stain.stain);
         const std::size_t firstNode = analysis.patches.firstNode(stain.slide);
         for (const auto& [node, attention, pixels] :
              std::views::zip(stain.nodes, stain.attention, stain.pixels)) {
             const auto [x, y] = analysis.patches.grids[stain.slide].corners[node - firstNode];
-            table.rows.push_back(
-                {analysis.caseId, stain.stain, threshold, x, y, attention, pixels.shareFrom(threshold)});
+            table.rows.push_back({analysis.caseId, stain.stain, threshold, x, y, attention,
+                                  pixels.shareFrom(threshold)});
         }
     }
     return table;

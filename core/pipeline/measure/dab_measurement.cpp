@@ -195,17 +195,18 @@ std::vector<StainDab> knownDab(const Project& project, const CaseSlides& slides)
     return known;
 }
 
-ResultTable dabTable(const std::string& caseId, const Annotation* region, std::span<const StainDab> stains, const DabThresholds& thresholds) {
-    ResultTable table{.header = {"case", "region", "stain", "threshold", "tissue_mm2", "positive_mm2", "area_share",
-                                 "cells", "positive_cells", "cell_share", "positive_cells_per_mm2",
-                                 "warnings"}};
+ResultTable dabTable(const std::string& caseId, const Annotation* region,
+                     std::span<const StainDab> stains, const DabThresholds& thresholds) {
+    ResultTable table{.header = {"case", "region", "stain", "threshold", "tissue_mm2",
+                                 "positive_mm2", "area_share", "cells", "positive_cells",
+                                 "cell_share", "positive_cells_per_mm2", "warnings"}};
     for (const StainDab& stain : stains) {
         const double threshold = thresholds.of(stain.stain);
         const DabFigures figures = stain.at(threshold);
-        table.rows.push_back({caseId, regionName(region), stain.stain, threshold, figures.tissueArea, figures.positiveArea,
-                              figures.areaShare, figures.cells, figures.positiveCells,
-                              figures.cellShare, figures.positiveCellsPerSquareMm,
-                              joined(stain.warnings, " ")});
+        table.rows.push_back({caseId, regionName(region), stain.stain, threshold,
+                              figures.tissueArea, figures.positiveArea, figures.areaShare,
+                              figures.cells, figures.positiveCells, figures.cellShare,
+                              figures.positiveCellsPerSquareMm, joined(stain.warnings, " ")});
     }
     return table;
 }

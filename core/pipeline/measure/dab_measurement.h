@@ -57,6 +57,7 @@ std::vector<StainDab> measureDab(const Project& project, const CaseSlides& slide
 std::vector<StainDab> knownDab(const Project& project, const CaseSlides& slides);
 
 /// A row for each stain, with the names of `stainscope-cli dab --json`.
-ResultTable dabTable(const std::string& caseId, const Annotation* region, std::span<const StainDab> stains, const DabThresholds& thresholds);
+ResultTable dabTable(const std::string& caseId, const Annotation* region,
+                     std::span<const StainDab> stains, const DabThresholds& thresholds);
 
 } // namespace stainscope

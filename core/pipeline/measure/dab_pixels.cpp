@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/cohort/cache.h"
 #include "core/io/files.h"
+#include "core/pipeline/measure/measurable.h"
 #include "core/pipeline/side_by_side.h"
-#include "core/pipeline/slide_keys.h"
 #include "core/tissue/stains.h"
 
 #include <QThread>
@@ -108,7 +108,8 @@ public:
                 break;
             if (Ground{ground[column]} != Ground::Tissue)
                 continue;
-            const int end = std::min(to, pixelFrom(mask.area.x + (column + 1) * cell, downsample()));
+            const int end =
+                std::min(to, pixelFrom(mask.area.x + (column + 1) * cell, downsample()));
             for (int x = std::max(from, start); x < end; ++x)
                 if (const QRgb colour = colours[x - corner.x()]; qAlpha(colour) == 255)
                     ++tally.byLevel[dabLevelOf(separation.density(Dye::Dab, colour))];
@@ -152,7 +153,7 @@ struct TissueTallies {
 
 CacheEntry entryFor(const Project& project, const CaseSlide& slide, const auto&... what) {
     return {project, "dab",
-            digest(record::pack(dabMethodVersion, maskKey(slide), what...))};
+            digest(record::pack(dabMethodVersion, measuredTissueKey(slide), what...))};
 }
 
 /// Calls `visit(y, from, to)` for the runs of the level's pixels that the region has in `pixels`.

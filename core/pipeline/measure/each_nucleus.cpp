@@ -3,8 +3,8 @@
 #include "core/cohort/annotations/roi.h"
 #include "core/io/files.h"
 #include "core/io/record.h"
+#include "core/pipeline/measure/measurable.h"
 #include "core/pipeline/nuclei/slide_nuclei.h"
-#include "core/pipeline/slide_keys.h"
 #include "core/tissue/nucleus_detector.h"
 
 #include <algorithm>
@@ -50,7 +50,7 @@ void forEachNucleus(const Project& project, const CaseSlide& slide, const SlideR
 }
 
 std::string tissueNucleiKey(const Project& project, const CaseSlide& slide) {
-    return digest(record::pack(nucleiKey(project, slide), maskKey(slide)));
+    return digest(record::pack(nucleiKey(project, slide), measuredTissueKey(slide)));
 }
 
 } // namespace stainscope

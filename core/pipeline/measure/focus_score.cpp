@@ -45,7 +45,8 @@ double squareMmOf(const CaseSlide& slide, double squarePixels) {
     return squarePixels * std::pow(*slide.mpp / 1000, 2);
 }
 
-std::vector<SlidePoint> cellsWithin(const std::vector<SlidePoint>& byHeight, const ScanlineRegion& region) {
+std::vector<SlidePoint> cellsWithin(const std::vector<SlidePoint>& byHeight,
+                                    const ScanlineRegion& region) {
     const auto from = [&](double y) {
         return std::ranges::lower_bound(byHeight, y, {}, &SlidePoint::y);
     };
@@ -96,7 +97,9 @@ Outlines::Outlines(const CaseSlides& slides, std::size_t scored,
             addOutline(slide, annotation.id, std::move(*shape));
         else
             for (const auto [index, place] : shape->parts.front().vertices | std::views::enumerate)
-                points.push_back({.annotations = {annotation.id}, .point = static_cast<std::size_t>(index), .place = place});
+                points.push_back({.annotations = {annotation.id},
+                                  .point = static_cast<std::size_t>(index),
+                                  .place = place});
     }
     const std::vector<LymphoidFocus> everyPoint = points;
     std::erase_if(points, [&](const LymphoidFocus& mark) {
@@ -125,9 +128,10 @@ void Outlines::addOutline(const CaseSlide& slide, const std::string& id, Roi sha
         first->shapes.append_range(group.shapes);
         return true;
     };
-    groups.erase(std::remove_if(first + 1, groups.end(),
-                                [&](const Group& other) { return overlaps(other) && takeIn(other); }),
-                 groups.end());
+    groups.erase(
+        std::remove_if(first + 1, groups.end(),
+                       [&](const Group& other) { return overlaps(other) && takeIn(other); }),
+        groups.end());
     takeIn(added);
     first->region = regionOf(slide, first->shapes);
 }
@@ -148,10 +152,10 @@ double tissueShareOf(const CaseSlide& slide, const ScanlineRegion& region) {
 }
 
 LymphoidFocus focusOf(const CaseSlide& slide, const Group& group, const ScanlineRegion& gland,
-              const GlandSurvey* survey) {
+                      const GlandSurvey* survey) {
     LymphoidFocus focus{.annotations = group.ids,
-                .place = group.region.innerPoint(),
-                .area = squareMmOf(slide, group.region.area())};
+                        .place = group.region.innerPoint(),
+                        .area = squareMmOf(slide, group.region.area())};
     if (survey) {
         focus.cells = cellsWithin(survey->lymphocytes, group.region);
         focus.lymphocytes = std::ssize(focus.cells);
@@ -161,8 +165,8 @@ LymphoidFocus focusOf(const CaseSlide& slide, const Group& group, const Scanline
     else if (!focus.lymphocytes)
         focus.status = LymphoidFocus::Status::CountedByReader;
     else if (*focus.lymphocytes < leastLymphocytes)
-        focus.status =
-            group.hasPoint ? LymphoidFocus::Status::CountedByReader : LymphoidFocus::Status::TooFewLymphocytes;
+        focus.status = group.hasPoint ? LymphoidFocus::Status::CountedByReader
+                                      : LymphoidFocus::Status::TooFewLymphocytes;
     return focus;
 }
 
@@ -177,8 +181,9 @@ std::vector<std::string> warningsOf(const FocusScore& score, const Outlines& out
             "would score {:.1f}.",
             score.glandArea, advisedGlandSquareMm, scoredSquareMm / score.glandArea));
     else if (score.glandArea < advisedGlandSquareMm)
-        warnings.push_back(std::format("Little gland: {:.2f} mm², where at least {} mm² is advised.",
-                                       score.glandArea, advisedGlandSquareMm));
+        warnings.push_back(
+            std::format("Little gland: {:.2f} mm², where at least {} mm² is advised.",
+                        score.glandArea, advisedGlandSquareMm));
     if (tissueShare < 0.8)
         warnings.push_back(std::format("{:.0f}% of the outlined gland is not usable tissue. Glass "
                                        "within the outline lowers the score.",
@@ -198,8 +203,9 @@ QString scoreText(double score) {
 }
 
 std::size_t slideForFoci(const CaseSlides& slides) {
-    const auto found = std::ranges::find(slides.slides, Staining::HaematoxylinEosin,
-                                         [](const auto& one) { return stainingOf(one.entry.stain); });
+    const auto found =
+        std::ranges::find(slides.slides, Staining::HaematoxylinEosin,
+                          [](const auto& one) { return stainingOf(one.entry.stain); });
     if (found == slides.slides.end())
         throw Error("The focus score is read on H&E, and the case has no such slide.");
     if (const std::string reason = whyUnmeasurable(*found); !reason.empty())

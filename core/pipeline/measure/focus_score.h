@@ -12,8 +12,8 @@
 #include <vector>
 
 // The Sjögren focus score is made of annotations of two classes, drawn on any stain. Areas of class
-// Gland are the gland. Areas of class Focus are foci if they hold enough lymphocytes, and a point of
-// that class is the reader's word for one, which needs no count.
+// Gland are the gland. Areas of class Focus are foci if they hold enough lymphocytes, and a point
+// of that class is the reader's word for one, which needs no count.
 namespace stainscope {
 
 constexpr auto glandClass = "Gland";

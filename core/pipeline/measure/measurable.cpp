@@ -1,6 +1,9 @@
 #include "core/pipeline/measure/measurable.h"
 
+#include "core/io/files.h"
+#include "core/io/record.h"
 #include "core/pipeline/case_annotations.h"
+#include "core/pipeline/slide_keys.h"
 
 namespace stainscope {
 
@@ -11,6 +14,14 @@ std::string whyUnmeasurable(const CaseSlide& slide) {
     if (!slide.mpp)
         return "Its slide has no µm/px.";
     return slide.tissue ? "" : "Its tissue has not been found yet.";
+}
+
+std::string measuredTissueKey(const CaseSlide& slide) {
+    const QImage& ground = slide.tissue->ground;
+    std::string bytes = record::pack(tissueKey(slide), slide.tissue->area, ground.width());
+    for (int y = 0; y < ground.height(); ++y)
+        bytes.append(reinterpret_cast<const char*>(ground.constScanLine(y)), ground.width());
+    return digest(bytes);
 }
 
 bool isCarriedDoubtfully(const CaseSlides& slides, const Annotation& annotation,

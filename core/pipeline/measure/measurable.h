@@ -14,6 +14,10 @@ constexpr double coarsestCellMpp = 1.5;
 /// file.
 std::string whyUnmeasurable(const CaseSlide& slide);
 
+/// Of the slide's pixels and the mask as it is. maskKey() would not do: just after an edit the
+/// window has the new regions, and still the old mask.
+std::string measuredTissueKey(const CaseSlide& slide);
+
 /// Whether an annotation of the case gets to `slide` by an alignment that is in doubt.
 bool isCarriedDoubtfully(const CaseSlides& slides, const Annotation& annotation, std::size_t slide);
 

@@ -53,8 +53,7 @@ std::vector<Crossing> crossingsOf(const Roi& shape, const SlideRect& clip, doubl
 
 } // namespace
 
-ScanlineRegion::ScanlineRegion(std::span<const Roi> shapes, const SlideRect& clip,
-                               double rowHeight)
+ScanlineRegion::ScanlineRegion(std::span<const Roi> shapes, const SlideRect& clip, double rowHeight)
     : rowHeight_(rowHeight) {
     std::vector<std::pair<Crossing, double>> stretches;
     std::size_t allowance = mostCrossings;
@@ -118,8 +117,11 @@ bool ScanlineRegion::contains(SlidePoint point) const {
 }
 
 bool ScanlineRegion::overlaps(const ScanlineRegion& other) const {
-    const auto end = std::min(firstRow_ + std::ssize(rows_), //
-                              other.firstRow_ + std::ssize(other.rows_));
+    if (bounds_.x + bounds_.width <= other.bounds_.x ||
+        other.bounds_.x + other.bounds_.width <= bounds_.x)
+        return false;
+    const auto end =
+        std::min(firstRow_ + std::ssize(rows_), other.firstRow_ + std::ssize(other.rows_));
     for (int index = std::max(firstRow_, other.firstRow_); index < end; ++index) {
         const auto theirs = other.row(index);
         for (const Stretch& own : row(index))

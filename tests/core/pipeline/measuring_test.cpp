@@ -31,7 +31,8 @@ CaseSlide prepared(const std::string& stain, const std::shared_ptr<DrawnSlide>& 
                    const Alignment& alignment, const QRect& glass = {}) {
     constexpr int cell = 8;
     const SlideRect area = slide->info().bounds;
-    QImage ground(QSizeF(area.width / cell, area.height / cell).toSize(), QImage::Format_Grayscale8);
+    QImage ground(QSizeF(area.width / cell, area.height / cell).toSize(),
+                  QImage::Format_Grayscale8);
     for (int y = 0; y < ground.height(); ++y)
         for (int x = 0; x < ground.width(); ++x)
             ground.scanLine(y)[x] = std::to_underlying(
@@ -99,8 +100,9 @@ private Q_SLOTS:
     }
 
     void ranksTiesAsSciPyDoes() {
-        VERIFY_NEAR(rankCorrelation(std::vector{1., 2., 3., 4., 5.}, std::vector{5., 6., 7., 8., 7.}),
-                    0.8207826816681233, 1e-12);
+        VERIFY_NEAR(
+            rankCorrelation(std::vector{1., 2., 3., 4., 5.}, std::vector{5., 6., 7., 8., 7.}),
+            0.8207826816681233, 1e-12);
         QVERIFY(std::isnan(rankCorrelation(std::vector{1., 2.}, std::vector{3., 3.})));
     }
 
@@ -122,6 +124,10 @@ private Q_SLOTS:
         QVERIFY(std::isnan(stains[0].at(0.2).cells));
         QVERIFY(stains[0].warnings.at(0).contains("too coarse"));
         QCOMPARE(knownDab(project, slides).at(0).pixels->byLevel, stains[0].pixels->byLevel);
+
+        const CaseSlides remasked{.slides = {prepared("CD3", twoStrengths(), 2, Alignment(2))}};
+        VERIFY_NEAR(measureDab(project, remasked, nullptr).at(0).at(0.2).tissueArea, 3.2 * 3.2,
+                    1e-9);
     }
 
     void carriesTheRegionToOtherStains() {
@@ -129,9 +135,9 @@ private Q_SLOTS:
         const Project project{.folder = folder.path()};
         const auto pixels = twoStrengths();
         const CaseSlides slides{
-            .slides = {prepared("H&E", blank(3200), 1, Alignment(1)),
-                       prepared("CD3", pixels, 2,
-                                turnedAlignment(2, 180, false, {0, 0}, {3200, 3200}))}};
+            .slides = {
+                prepared("H&E", blank(3200), 1, Alignment(1)),
+                prepared("CD3", pixels, 2, turnedAlignment(2, 180, false, {0, 0}, {3200, 3200}))}};
         const Annotation corner = drawn(box(2800, 2000, 400, 1200));
         const DabFigures inCorner = measureDab(project, slides, &corner).at(0).at(0.5);
         VERIFY_NEAR(inCorner.tissueArea, 0.4 * 1.2, 1e-9);
@@ -176,8 +182,9 @@ private Q_SLOTS:
         const auto planted =
             std::ranges::count(phantom::infiltrateOf(spec, phantom::Gland(spec), 0).cells,
                                phantom::ImmuneCell::Kind::B, &phantom::ImmuneCell::kind);
-        const Project project{.folder = folder.path(),
-                              .cases = {{.id = "p", .slides = {{.stain = "CD20", .path = truth.sections[0].path}}}}};
+        const Project project{
+            .folder = folder.path(),
+            .cases = {{.id = "p", .slides = {{.stain = "CD20", .path = truth.sections[0].path}}}}};
         const CaseSlides slides = prepareCase(project, openCase(project, "p"));
         const auto [x, y] = truth.foci.at(0).centre * 2;
         Annotation middle = drawn(box(x - 60, y - 60, 120, 120));

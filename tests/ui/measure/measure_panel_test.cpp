@@ -1,6 +1,7 @@
 #include "tests/support/checks.h"
 #include "tests/ui/window/test_window.h"
 #include "ui/annotations/annotation_set.h"
+#include "ui/document/reading_desk.h"
 #include "ui/measure/dab_card.h"
 #include "ui/measure/dab_section.h"
 #include "ui/measure/focus_section.h"
@@ -59,7 +60,8 @@ private Q_SLOTS:
         const auto* card = ui.find<DabCard>("CD20");
         const auto share = [&] { return card->findChild<QLabel*>("areaShare")->text(); };
         const auto expected = [&](double threshold) {
-            return QString::number(100 * section->results()[0].at(threshold).areaShare, 'f', 1) + '%';
+            return QString::number(100 * section->results()[0].at(threshold).areaShare, 'f', 1) +
+                   '%';
         };
         QCOMPARE(share(), expected(0.2));
 
@@ -111,6 +113,25 @@ private Q_SLOTS:
         ui.document.showCase("p2");
         QVERIFY(ui.settle());
         QVERIFY(!chart->isVisible());
+    }
+
+    void blindReadingHidesThePlotButNotTheFigures() {
+        (void)Analyser(project_, "tiny", {}).analyse("p2");
+        MeasuringWindow ui;
+        ui.find<QAction>("readBlind")->trigger();
+        QVERIFY(ui.open(project_.folder));
+        ui.document.showCase("p2");
+        QVERIFY(ui.settle());
+        QVERIFY(ui.run("measureDab"));
+        QCOMPARE(ui.find<DabSection>()->results().size(), 1U);
+        const auto* chart = ui.find<ChartView>("attentionAgainstDab");
+        QVERIFY(!chart->isVisible());
+        QVERIFY(std::get<ScatterChart>(chart->chart()).groups.empty());
+
+        ui.document.desk().setBlind(false);
+        QVERIFY(ui.settle());
+        QVERIFY(ui.run("measureDab"));
+        QVERIFY(chart->isVisible());
     }
 
     void scoreFollowsEditsAndUndo() {

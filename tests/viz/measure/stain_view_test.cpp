@@ -20,11 +20,12 @@ constexpr int side = 512;
 /// White glass, with bands of haematoxylin, of `second` at 0.7, and of `second` at 0.3. The lower
 /// half is no tissue.
 CaseSlide banded(const std::string& stain, Dye second, const QByteArray& profile = {}) {
-    auto slide = std::make_shared<DrawnSlide>(QSize(side, side), std::vector{1.0}, [=](QPainter& p) {
-        p.fillRect(0, 0, 64, side, dyeColour(Dye::Haematoxylin, 0.6));
-        p.fillRect(64, 0, 64, side, dyeColour(second, 0.7));
-        p.fillRect(128, 0, 64, side, dyeColour(second, 0.3));
-    });
+    auto slide =
+        std::make_shared<DrawnSlide>(QSize(side, side), std::vector{1.0}, [=](QPainter& p) {
+            p.fillRect(0, 0, 64, side, dyeColour(Dye::Haematoxylin, 0.6));
+            p.fillRect(64, 0, 64, side, dyeColour(second, 0.7));
+            p.fillRect(128, 0, 64, side, dyeColour(second, 0.3));
+        });
     slide->facts.iccProfile = profile;
     QImage ground(1, 2, QImage::Format_Grayscale8);
     *ground.scanLine(0) = std::to_underlying(Ground::Tissue);
@@ -48,7 +49,8 @@ struct Exported {
     }
 
     [[nodiscard]] QRgb band(std::size_t pane, int index, double y = 100) const {
-        return image.pixel(toQPoint(scene.geometryOf(pane).toScreen({32 + 64. * index, y})).toPoint());
+        return image.pixel(
+            toQPoint(scene.geometryOf(pane).toScreen({32 + 64. * index, y})).toPoint());
     }
 };
 
