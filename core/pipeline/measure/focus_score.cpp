@@ -89,7 +89,8 @@ Outlines::Outlines(const CaseSlides& slides, std::size_t scored,
             continue;
         isOnlyProposed &= annotation.isProposed;
         hasDoubtfulPlace |= isCarriedDoubtfully(slides, annotation, scored);
-        if ((marks += shape->hasArea() ? 1 : shape->vertexCount()) > mostFocusMarks)
+        marks += shape->hasArea() ? 1 : shape->vertexCount();
+        if (marks > mostFocusMarks)
             throw Error("The focus score takes up to {} outlines and points.", mostFocusMarks);
         if (isGland(annotation))
             glands.push_back(std::move(*shape));
