@@ -1,5 +1,6 @@
 #include "core/cohort/reading/reading_files.h"
 #include "tests/support/checks.h"
+#include "tests/support/export_search.h"
 #include "tests/ui/window/test_window.h"
 #include "ui/document/reading_desk.h"
 #include "ui/project/slide_source.h"
@@ -106,11 +107,17 @@ class ReadingTest : public QObject {
         const auto shown = [] {
             return qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         };
-        if (!QTest::qWaitFor([&] { return shown() != nullptr; }))
+        if (!TestWindow::waitFor([&] { return shown() != nullptr; }))
             return false;
         shown()->findChild<QLineEdit*>("fileNameEdit")->setText(toQString(file));
         static_cast<QDialog*>(shown())->accept();
         return ui.settle();
+    }
+
+    static QString reportText(const TestWindow& ui) {
+        return saveAs(ui, "exportCaseReport", ui.home / "report.pdf")
+                   ? test::pdfText(QByteArray::fromStdString(readFile(ui.home / "report.pdf")))
+                   : QString();
     }
 
 private Q_SLOTS:
@@ -165,6 +172,11 @@ private Q_SLOTS:
         QVERIFY(ui.find<CaseViewer>()->scene().heatmap);
         QVERIFY(allText(ui).contains("truth-one") && !allText(ui).contains("truth-two"));
 
+        const QString report = reportText(ui);
+        const auto verdict = QString::fromStdString(ui.document.verdicts().at("p1").predictedClass);
+        for (const QString& words : QStringList{"Pauci-immune", "<b>Foci</b>", "tiny", verdict})
+            QVERIFY2(report.contains(words), qPrintable(words));
+
         ui.window.activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(&ui.window));
         press(ui, Qt::Key_N, Qt::ControlModifier);
@@ -205,6 +217,10 @@ private Q_SLOTS:
         }
         QVERIFY(saveAs(ui, "exportFigure", ui.home / "view.svg"));
         QVERIFY(!readFile(ui.home / "view.svg").contains("Predicted"));
+        const QString report = reportText(ui);
+        QVERIFY(report.contains("CD20"));
+        for (const char* words : {"tiny", "truth-", "their-diagnosis"})
+            QVERIFY2(!report.contains(words), words);
         QVERIFY(saveAs(ui, "exportReadings", ui.home / "readings.csv"));
         QVERIFY(!readFile(ui.home / "readings.csv").contains("their-diagnosis"));
 
