@@ -245,8 +245,8 @@ QString ReadingPanel::statusText(const ReaderRecord& own) const {
     const ReadingDesk& desk = document_.desk();
     if (!own.readings.empty())
         return tr("A change becomes an amendment. What you committed before is kept.");
-    const QString keys = tr("S goes to the sheet, a digit scores and moves on, and Ctrl+Enter "
-                            "commits. Each entry is saved at once.");
+    QString keys = tr("S goes to the sheet, a digit scores and moves on, and Ctrl+Enter "
+                      "commits. Each entry is saved at once.");
     if (desk.exposure().model.contains(document_.caseId()))
         return tr("You have been shown the model's answer for this case, so the reading will be "
                   "recorded as not blind.") +
