@@ -84,6 +84,10 @@ AnalysisRunner::AnalysisRunner(Document& document, QObject* parent)
     });
     connect(&document, &Document::caseChanged, this, [this] {
         explaining_.cancel();
+        // What was being prepared ahead is now being waited for.
+        if (const auto shown = entries_.find(document_.caseId());
+            shown != entries_.end() && shown->second.job)
+            shown->second.job->setOptional(false);
         mayExplainShownCase_ = true;
     });
     for (const auto signal : {&Document::lookupEnded, &Document::verdictsChanged})

@@ -22,7 +22,7 @@ void giveWayToViewing() {
 JobQueue::JobQueue(QObject* parent) : QObject(parent) {
     pool(Lane::Read).setMaxThreadCount(4);
     pool(Lane::Write).setMaxThreadCount(1);
-    pool(Lane::Quick).setMaxThreadCount(2);
+    pool(Lane::Quick).setMaxThreadCount(4);
     pool(Lane::Inference).setMaxThreadCount(1);
     pool(Lane::Inference).setThreadPriority(QThread::LowestPriority);
 }

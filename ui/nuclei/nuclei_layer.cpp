@@ -114,7 +114,9 @@ void NucleiLayer::updateActions() {
 void NucleiLayer::nucleiChanged() {
     searched_.clear();
     show_->setChecked(true);
-    reload();
+    // Cell counts and the focus score rest on the nuclei too. The second signal reloads this layer.
+    Q_EMIT document_.slideEdited();
+    Q_EMIT document_.slidesChanged();
     document_.refreshAnalysis();
     document_.refreshVerdicts();
 }
