@@ -65,7 +65,8 @@ Roi withVertexMoved(Roi roi, std::size_t vertex, SlidePoint to) {
         const SlidePoint along = side * (dot(to - fixed, side) / dot(side, side));
         // A box without width has no directions left to drag it back by.
         constexpr double thinnest = 0.01;
-        if (!(distance(along, {}) > thinnest && distance(fixed + along, to) > thinnest))
+        if (side == SlidePoint() || distance(along, {}) < thinnest ||
+            distance(fixed + along, to) < thinnest)
             return roi;
         corners[(index + 1) % 4] = fixed + along;
         corners[(index + 3) % 4] = to - along;

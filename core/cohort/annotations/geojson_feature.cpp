@@ -106,10 +106,10 @@ public:
     }
 
 private:
-    [[nodiscard]] const json& list(const json& value) const {
+    [[nodiscard]] const json::array_t& list(const json& value) const {
         if (!value.is_array())
             harvest_.refuse("its coordinates are not nested as its type requires");
-        return value;
+        return value.get_ref<const json::array_t&>();
     }
 
     [[nodiscard]] SlidePoint vertex(const json& position) const {

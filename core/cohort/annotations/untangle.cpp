@@ -96,8 +96,9 @@ Roi untangled(Roi roi) {
     for (const auto& [area, loop] : bySize) {
         if (isOneOutline && area < bySize.begin()->first / 100)
             break;
+        const SlidePoint probe = pointOn(loop);
         const auto around = std::ranges::find_if(pieces.parts, [&](const Roi::Part& part) {
-            return Roi{Roi::Kind::Polygon, {part}}.contains(pointOn(loop));
+            return Roi{Roi::Kind::Polygon, {part}}.contains(probe);
         });
         if (around == pieces.parts.end())
             pieces.parts.push_back(loop.parts.front());
