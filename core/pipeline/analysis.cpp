@@ -7,6 +7,7 @@
 #include "core/nn/ensemble.h"
 #include "core/pipeline/analysis_cache.h"
 #include "core/pipeline/feature_range.h"
+#include "core/pipeline/nuclei/nuclei_store.h"
 #include "core/pipeline/nucleus_bags.h"
 #include "core/pipeline/verdict_checks.h"
 
@@ -73,6 +74,15 @@ struct Analyser::State {
     }
 
     [[nodiscard]] bool ofNuclei() const { return nn::usesNuclei(card.settings.architecture); }
+
+    /// The cache files an answer under the nuclei as they are then, so one that was begun on others
+    /// must not reach it.
+    [[nodiscard]] std::string stampOfNuclei(const CaseSlides& slides) const {
+        std::string stamp;
+        for (const CaseSlide& slide : slides.slides)
+            stamp += ofNuclei() ? nucleiStamp(project, slide.fingerprint) : "";
+        return stamp;
+    }
 
     /// A model of nuclei pools all alike, so those of a strange stain would only mislead it.
     [[nodiscard]] bool knowsStain(const std::string& stain) const {
@@ -149,6 +159,7 @@ bool Analyser::isHeldOut(const std::string& caseId) const {
 
 Analysis Analyser::analyse(const std::string& caseId, const Progress& progress, Folds folds) {
     const CaseSlides slides = state_->open(caseId);
+    const std::string stamp = state_->stampOfNuclei(slides);
     auto analysis = state_->cache.load(slides, folds);
     if (!analysis) {
         const EmbeddedCase embedded = state_->embed(slides, progress.slice(0, 0.85));
@@ -158,6 +169,8 @@ Analysis Analyser::analyse(const std::string& caseId, const Progress& progress, 
             embedded.features,
             folds == Folds::HeldOut ? heldOutFolds(state_->card, slides) : std::vector<int>(),
             progress.slice(0.85, 1));
+        if (state_->stampOfNuclei(slides) != stamp)
+            return analyse(caseId, progress, folds);
         state_->cache.store(slides, folds, *analysis);
     }
     if (folds == Folds::HeldOut)
@@ -184,7 +197,9 @@ Analysis Analyser::analyseRegion(const std::string& caseId, std::size_t slide,
 }
 
 Analysis Analyser::predict(const std::string& caseId, const Progress& progress) {
-    const EmbeddedCase embedded = state_->embed(state_->open(caseId), progress.slice(0, 0.9));
+    const CaseSlides slides = state_->open(caseId);
+    const std::string stamp = state_->stampOfNuclei(slides);
+    const EmbeddedCase embedded = state_->embed(slides, progress.slice(0, 0.9));
     Analysis analysis = state_->describe(embedded, Folds::HeldOut);
     Explanation& verdict = analysis.explanation;
     verdict.classes = state_->card.task.classes;
@@ -195,6 +210,8 @@ Analysis Analyser::predict(const std::string& caseId, const Progress& progress) 
             .probabilities;
     verdict.predictedClass = static_cast<int>(std::ranges::max_element(verdict.probabilities) -
                                               verdict.probabilities.begin());
+    if (state_->stampOfNuclei(slides) != stamp)
+        return predict(caseId, progress);
     state_->cache.storeVerdict(embedded.slides, verdict);
     return analysis;
 }

@@ -59,7 +59,7 @@ public:
         if (isFirst)
             seen.digest = digestFeatures(embedded.features);
         else if (seen.digest != digestFeatures(embedded.features))
-            throw Error("Its files changed during training.");
+            throw Error("Its files or nuclei changed during training. Undo that change to resume.");
         return embedded;
     } catch (const EmptyCase&) {
         throw;

@@ -1,21 +1,48 @@
 #include "core/nn/training/learner.h"
 
 #include "core/nn/layers/pooling.h"
+#include "core/nn/models/architectures.h"
 #include "core/nn/nuclei/nucleus_graph.h"
 #include "core/nn/tensors.h"
 
 #include <ATen/ATen.h>
 
 #include <format>
+#include <set>
 
 namespace stainscope::nn {
 namespace {
 
+/// Random edges anew among a sample's nuclei of one case and stain. Clumps cannot keep such edges,
+/// and the network would then learn from fewer neighbours than it is judged with.
+Graph redrawn(const Batch& sample, int neighbours, Random& random) {
+    const auto groupOf = [&](std::int32_t node) {
+        return std::pair(sample.caseOfNode[node], sample.stainOfNode[node]);
+    };
+    std::vector<std::int32_t> firstEdge{0};
+    std::vector<std::int32_t> sources;
+    for (std::int32_t node = 0, begin = 0, end = 0; node < std::ssize(sample.caseOfNode); ++node) {
+        if (node == end)
+            for (begin = end; end < std::ssize(sample.caseOfNode) && groupOf(end) == groupOf(node);)
+                ++end;
+        std::set own{node};
+        while (std::ssize(own) < std::min(neighbours, end - begin))
+            own.insert(begin + static_cast<std::int32_t>(random.index(end - begin)));
+        sources.insert(sources.end(), own.begin(), own.end());
+        firstEdge.push_back(static_cast<std::int32_t>(sources.size()));
+    }
+    return {toTensor(firstEdge), toTensor(sources)};
+}
+
 /// The nodes that one step sees.
 Batch thinned(const Batch& batch, const Settings& settings, Random& random) {
     const int mostNuclei = settings.nuclei.perStep;
-    if (batch.pixels.defined() && std::ranges::max(batch.nodeCounts) > mostNuclei)
-        return subset(batch, drawClumps(batch, mostNuclei, random));
+    if (batch.pixels.defined() && std::ranges::max(batch.nodeCounts) > mostNuclei) {
+        Batch sample = subset(batch, drawClumps(batch, mostNuclei, random));
+        if (findArchitecture(settings.architecture).context == Context::Drawn)
+            sample.graph = redrawn(sample, settings.graph.neighbours, random);
+        return sample;
+    }
     const double share = settings.patchDropout;
     if (share == 0)
         return batch;

@@ -94,6 +94,7 @@ void StainWork::countCells(const Progress& progress) {
     if (!area_ || cells_)
         return;
     CellTally& cells = cells_.emplace();
+    const std::string nuclei = tissueNucleiKey(project_, slide_);
     if (showsCells()) {
         progress.report(0, std::format("Counting cells on {}", slide_.entry.stain));
         forEachNucleus(project_, slide_, region_ ? region_->bounds() : slide_.tissue->area,
@@ -102,7 +103,8 @@ void StainWork::countCells(const Progress& progress) {
                                ++cells.byLevel[dabLevelOf(nucleus.dabOfCell())];
                        });
     }
-    if (!region_ && !area_->hasDamage)
+    // Centres that were imported meanwhile are not the ones counted.
+    if (!region_ && !area_->hasDamage && nuclei == tissueNucleiKey(project_, slide_))
         entry().store(Tallies{*area_, cells});
 }
 

@@ -123,6 +123,18 @@ private Q_SLOTS:
         forgetImportedNuclei(project_, slides.slides[0].fingerprint);
     }
 
+    void centresImportedDuringAnAnalysisAreTheOnesJudged() {
+        const CaseSlides slides = openCase(project_, "img7");
+        const std::string& slide = slides.slides[0].fingerprint;
+        const Progress importing([&](double, std::string_view activity) {
+            if (activity == "Running the model")
+                saveImportedNuclei(project_, slide, {.centres = {{20, 20}}});
+        });
+        QCOMPARE(Analyser(project_, "m", {}).analyse("img7", importing).patches.nodeCount(), 1U);
+        QCOMPARE(cachedAnalysis(project_, slides, "m")->patches.nodeCount(), 1U);
+        forgetImportedNuclei(project_, slide);
+    }
+
     void servesAnyProjectButOnlyItsOwnStains() {
         Project other = project_;
         other.settings.encoder = "builtin";
