@@ -68,6 +68,11 @@ bool isUnmistakable(QStringView plainForm) {
     return plainForm.size() >= (hasDigit(plainForm) ? 6 : 10);
 }
 
+/// The 007 of 0.007 is no ID.
+bool continuesANumber(const QString& text, qsizetype at) {
+    return at >= 2 && text[at].isDigit() && text[at - 1] == '.' && text[at - 2].isDigit();
+}
+
 bool isPersonal(const std::string& column) {
     static const QRegularExpression personal(
         R"(name\b|birth|accession|address|phone|mail|\b(?:dob|mrn|nhs|ssn|id|number|patient)\b)");
@@ -180,11 +185,13 @@ QString Identifiers::withoutTerms(const QString& text) const {
     QString result;
     qsizetype copied = 0;
     for (qsizetype at = 0; at < form.text.size(); ++at) {
+        const bool isInNumber = continuesANumber(text, form.origins[at]);
         for (const qsizetype length : lengths_) {
             if (at + length > form.text.size())
                 continue;
             const QStringView term = QStringView(form.text).sliced(at, length);
-            if (!(form.breaksAt(at) && form.breaksAt(at + length)) && !isUnmistakable(term))
+            const bool standsAlone = !isInNumber && form.breaksAt(at) && form.breaksAt(at + length);
+            if (!standsAlone && !isUnmistakable(term))
                 continue;
             if (const auto found = replacements_.find(term); found != replacements_.end()) {
                 result += text.sliced(copied, std::max(form.origins[at], copied) - copied) + *found;

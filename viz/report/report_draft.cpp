@@ -141,15 +141,18 @@ void ReportDraft::charts(const std::string& name, const std::vector<Chart>& char
 }
 
 void ReportDraft::resultTable(const ResultTable& cells) {
-    const auto toTexts = [](const auto& row) {
-        QStringList texts;
-        for (const ResultTable::Cell cell : row)
-            texts << (cell.index() == 0 ? text(std::get<std::string>(cell))
-                                        : QString("%L1").arg(std::get<double>(cell)));
-        return texts;
-    };
-    table(toTexts(cells.header),
-          cells.rows | std::views::transform(toTexts) | std::ranges::to<std::vector>());
+    QStringList header;
+    for (const std::string& title : cells.header)
+        header << text(title);
+    std::vector<QStringList> rows;
+    for (const auto& row : cells.rows) {
+        QStringList& texts = rows.emplace_back();
+        for (const ResultTable::Cell& cell : row) {
+            const double* number = std::get_if<double>(&cell);
+            texts << (number ? QString("%L1").arg(*number) : text(std::get<std::string>(cell)));
+        }
+    }
+    table(header, rows);
 }
 
 Figure ReportDraft::framed(const Figure& body, std::size_t page, std::size_t count) const {

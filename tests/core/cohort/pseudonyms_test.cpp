@@ -75,7 +75,7 @@ private Q_SLOTS:
         };
         add("See S24-1234.", "See PS.");
         add("s24 1234, S241234 and xS24_1234y", "PS, PS and xPSy");
-        add("like 007, unlike 1007", "like PS, unlike 1007");
+        add("like 007, unlike 1007 or 0.007", "like PS, unlike 1007 or 0.007");
         add("12 foci in case 12", "12 foci in case PS");
         add("patient P16 is p16 positive", "patient PS is p16 positive");
         add("MULLER anna; Frau Müller", "PS; Frau [removed]");
