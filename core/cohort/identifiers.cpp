@@ -1,5 +1,6 @@
 #include "core/cohort/identifiers.h"
 
+#include "core/cohort/annotations/annotation.h"
 #include "core/cohort/stain_names.h"
 #include "core/io/files.h"
 
@@ -59,12 +60,16 @@ bool hasDigit(QStringView text) {
 
 /// A count, a score or a word of a letter or two: in a note it is seldom an ID.
 bool isEveryday(const QString& plainForm) {
-    static const QRegularExpression everyday(R"(\A(?:|\d|[1-9]\d{1,2}|\d\d? \d\d?|[a-z]{1,2})\z)");
+    static const QRegularExpression everyday(
+        R"(\A(?:|\d\d?|[1-9]\d{1,2}|\d\d? \d\d?|[a-z]{1,2})\z)");
     return everyday.match(plainForm).hasMatch();
 }
 
 /// So unlike any word that it counts within one too.
 bool isUnmistakable(QStringView plainForm) {
+    for (const QStringView word : {u"case", u"patient", u"id"})
+        if (plainForm.startsWith(word))
+            return plainForm.size() - word.size() > 6;
     return plainForm.size() >= (hasDigit(plainForm) ? 6 : 10);
 }
 
@@ -82,7 +87,7 @@ bool isPersonal(const std::string& column) {
 QString withoutPaths(QString text) {
     // A path may hold spaces before a later slash or a slide's extension. "CD3/CD20" is none.
     static const QString start =
-        uR"((?<![\w/.)²])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:file|smb)://|(?:~|\.\.?)[\\/]|/(?=[\w.][^\s/]*/)))"_s;
+        uR"((?<![\w/.)²+%−-])(?:[A-Za-z]:[\\/]|\\\\(?=\w)|(?:file|smb)://|(?:~|\.\.?)[\\/]|/(?=[\w.][^\s/]*/)))"_s;
     static const QString slide =
         uR"(\.(?:svs|ndpi|mrxs|scn|tiff?|btf|qptiff|bif|vms|vmu|vsi|czi|dcm|svslide|h5|hdf5|png|jpe?g)\b)"_s;
     static const QRegularExpression path(
@@ -96,6 +101,8 @@ QString withoutPaths(QString text) {
 
 Identifiers::Identifiers(const Project& project,
                          const std::function<std::string(const std::string&)>& pseudonymOf) {
+    for (const AnnotationClass& standard : standardClasses())
+        vocabulary_ << plain(standard.name);
     for (const Case& entry : project.cases) {
         vocabulary_ << plain(entry.label);
         for (const SlideEntry& slide : entry.slides)
@@ -135,6 +142,8 @@ void Identifiers::addCase(const Case& entry, const QString& pseudonym) {
             if (isCommonStain(stem.toStdString()))
                 continue;
             const bool isUsual = plain(stem) == plain(id + ' ' + stain);
+            if (isUsual && isEveryday(plain(id)))
+                continue;
             add(stem, isUsual ? pseudonym + ' ' + stain : removed);
             addParts(stem, serialNumber);
         }
@@ -190,7 +199,11 @@ QString Identifiers::withoutTerms(const QString& text) const {
             if (at + length > form.text.size())
                 continue;
             const QStringView term = QStringView(form.text).sliced(at, length);
-            const bool standsAlone = !isInNumber && form.breaksAt(at) && form.breaksAt(at + length);
+            // P017b is a block of P017.
+            const bool ends = form.breaksAt(at + length) ||
+                              (length >= 4 && term.front().isLetter() && term.back().isDigit() &&
+                               form.text[at + length].isLetter());
+            const bool standsAlone = !isInNumber && form.breaksAt(at) && ends;
             if (!standsAlone && !isUnmistakable(term))
                 continue;
             if (const auto found = replacements_.find(term); found != replacements_.end()) {

@@ -4,6 +4,7 @@
 #include "core/cohort/file_lock.h"
 #include "core/cohort/format_version.h"
 #include "core/cohort/identifiers.h"
+#include "core/cohort/reader_name.h"
 #include "core/io/files.h"
 
 #include <QMessageAuthenticationCode>
@@ -105,14 +106,21 @@ ResultTable Anonymiser::scrubbed(ResultTable table) const {
     if (!state_)
         return table;
     const std::size_t caseColumn = std::ranges::find(table.header, "case") - table.header.begin();
+    const auto cleaned = [this](const std::string& title, const std::string& text) {
+        if (title == "case")
+            return caseName(text);
+        if (title == "reader")
+            return exportedReaderName(text, *this);
+        return title == "time" ? text : scrubbed(text);
+    };
     // A long table repeats few texts.
-    std::map<std::pair<bool, std::string>, std::string> known;
+    std::map<std::pair<std::size_t, std::string>, std::string> known;
     for (auto& row : table.rows) {
         for (std::size_t column = 0; column < row.size(); ++column) {
             if (auto* text = std::get_if<std::string>(&row[column]); text && !text->empty()) {
-                const auto [entry, isNew] = known.try_emplace({column == caseColumn, *text});
+                const auto [entry, isNew] = known.try_emplace({column, *text});
                 if (isNew)
-                    entry->second = column == caseColumn ? caseName(*text) : scrubbed(*text);
+                    entry->second = cleaned(table.header.at(column), *text);
                 *text = entry->second;
             }
         }

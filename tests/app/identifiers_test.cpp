@@ -90,6 +90,7 @@ private Q_SLOTS:
                         project_.cases[2].id, slide.stem().string(), inFolderName, slide.string());
         test::read(project_, id_, "Reader", "foci, " + id_, note);
         test::annotate(project_, id_, id_, {100, 100, 200, 200}, note, note);
+        test::annotate(project_, id_, "Gland", {50, 50, 300, 300});
         RUN_CLI(trained, "train", project_.folder, "--name", "m", "--folds", "2", "--width", "8",
                 "--epochs", "1", "--plots", scratch_ / "default/results.svg");
     }

@@ -1,6 +1,7 @@
 #include "ui/export/report_commands.h"
 
 #include "core/io/files.h"
+#include "ui/annotations/annotation_panel.h"
 #include "ui/annotations/annotation_set.h"
 #include "ui/document/document.h"
 #include "ui/document/reading_desk.h"
@@ -38,6 +39,8 @@ struct Export {
 
 /// Exports read people's work from disk, so what is on its way there goes first.
 void afterPendingWrites(Workbench& bench, const std::function<void()>& proceed) {
+    if (AnnotationSet& set = bench.frame()->findChild<CasePage*>()->annotations(); !set.saveNow())
+        return bench.warn(unsavedText(set));
     const Document& document = bench.document();
     document.jobs().start(
         Lane::Write, {}, bench.frame(), [](const Progress&) {},

@@ -2,6 +2,9 @@
 
 #include "core/io/files.h"
 #include "core/pipeline/demo.h"
+#include "ui/annotations/annotation_panel.h"
+#include "ui/annotations/annotation_set.h"
+#include "ui/review/case_page.h"
 #include "ui/widgets/dialogs.h"
 
 #include <QMessageBox>
@@ -142,6 +145,11 @@ void ProjectOpener::askToSaveAs() {
 
 void ProjectOpener::saveAs(const std::filesystem::path& folder) {
     const QString title = tr("Copying the project");
+    if (const auto* page = window_->findChild<CasePage*>();
+        page && !page->annotations().saveNow()) {
+        Q_EMIT document_.jobs().failed(title, unsavedText(page->annotations()));
+        return;
+    }
     preferences_.setLastModel(folder, document_.chosenModelName());
     // From disk, because the document's project lacks the labels that blind reading hides.
     const auto copy = [from = document_.project().folder, folder](const Progress& progress) {

@@ -8,6 +8,14 @@
 #include <QKeyEvent>
 
 namespace stainscope {
+namespace {
+
+/// Quoted and escaped as in a CSV file, so that a spreadsheet takes it as text.
+QString forSpreadsheet(const QString& text) {
+    return QString::fromStdString(toCsv({.header = {text.toStdString()}})).trimmed();
+}
+
+} // namespace
 
 TextTableView::TextTableView(const QString& accessibleName, QWidget* parent)
     : QTableWidget(parent) {
@@ -29,13 +37,16 @@ void TextTableView::setTable(const ResultTable& table) {
     setColumnCount(static_cast<int>(header.size()));
     setRowCount(static_cast<int>(table.rows.size()));
     setHorizontalHeaderLabels(header);
-    copyText_ = header.join('\t');
+    QStringList titles;
+    for (const QString& title : header)
+        titles << forSpreadsheet(title);
+    copyText_ = titles.join('\t');
     for (int row = 0; row < rowCount(); ++row)
         for (int column = 0; column < columnCount(); ++column) {
             const auto text =
                 QString::fromStdString(std::get<std::string>(table.rows[row][column]));
             setItem(row, column, new QTableWidgetItem(text));
-            copyText_ += (column == 0 ? '\n' : '\t') + text;
+            copyText_ += (column == 0 ? '\n' : '\t') + forSpreadsheet(text);
         }
     resizeColumnsToContents();
     for (int column = 0; column + 1 < columnCount(); ++column)

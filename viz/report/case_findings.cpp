@@ -150,6 +150,10 @@ void addFindings(ReportDraft& draft, const CaseReport& content) {
     draft.heading(Text::tr("Reader's findings"));
     if (findings.readings.empty())
         draft.paragraph(Text::tr("This report holds no reading of the case."), faintText);
+    for (const CohortSummary::Failure& failure : content.cohort.failures)
+        if (failure.id == content.slides.id)
+            draft.callout(Text::tr("A reading is left out. %1").arg(text(failure.cause)),
+                          reportWarning);
     const auto sameReader = [](const Reading& first, const Reading& second) {
         return isSameReader(first.reader, second.reader);
     };

@@ -1,6 +1,7 @@
 #include "core/pipeline/export/case_report.h"
 
 #include "core/base/error.h"
+#include "core/cohort/reading/reading_store.h"
 #include "core/pipeline/analysis_cache.h"
 #include "core/pipeline/export/anonymised.h"
 #include "core/pipeline/export/known_slides.h"
@@ -60,6 +61,10 @@ CaseReport gatherCaseReport(const Project& project, const std::string& caseId,
     report.findings = findingsOf(project, slides, anonymiser, progress.slice(0.15, 0.3));
     if (!request.withReadings)
         report.findings.readings.clear();
+    // A damaged reading is listed as a failure of this case, and stops nothing else.
+    const Project alone{.folder = project.folder, .cases = {{.id = caseId}}};
+    for (const std::string& problem : loadReaderRecords(alone).problems)
+        report.cohort.failures.push_back({report.slides.id, anonymiser.scrubbed(problem)});
     if (request.modelName.empty())
         return report;
 
@@ -70,9 +75,12 @@ CaseReport gatherCaseReport(const Project& project, const std::string& caseId,
         report.problem = anonymiser.scrubbed(error.what());
         return report;
     }
-    if (!report.analysis->explanation.layers.empty())
-        report.cohort = anonymised(
+    if (!report.analysis->explanation.layers.empty()) {
+        CohortSummary cohort = anonymised(
             cohortBeside(project, *report.analysis, analyser, progress.slice(0.7, 1)), anonymiser);
+        cohort.failures.append_range(report.cohort.failures);
+        report.cohort = std::move(cohort);
+    }
     report.analysis = anonymised(*std::move(report.analysis), anonymiser);
     return report;
 }

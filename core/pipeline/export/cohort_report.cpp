@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/cohort/annotations/annotation_store.h"
+#include "core/cohort/reader_name.h"
 #include "core/cohort/reading/reading_store.h"
 #include "core/pipeline/case_annotations.h"
 #include "core/pipeline/export/anonymised.h"
@@ -30,7 +31,7 @@ std::optional<double> focusScoreOfCase(const Project& project, const Case& entry
 
 ReaderAgreement anonymised(ReaderAgreement agreement, const Anonymiser& anonymiser) {
     for (Agreement& group : agreement.groups) {
-        group.reader = anonymiser.scrubbed(group.reader);
+        group.reader = exportedReaderName(group.reader, anonymiser);
         for (std::string& category : group.categories)
             category = anonymiser.scrubbed(category);
         for (Agreement::Pair& pair : group.pairs)

@@ -1,6 +1,7 @@
 #include "core/pipeline/export/findings.h"
 
 #include "core/base/error.h"
+#include "core/cohort/reader_name.h"
 #include "core/cohort/reading/reading_store.h"
 #include "core/io/text.h"
 #include "core/pipeline/case_annotations.h"
@@ -44,7 +45,8 @@ ResultTable annotationTable(const std::vector<Annotation>& annotations, const Ca
 
 Reading anonymised(Reading reading, const Anonymiser& anonymiser) {
     const auto scrub = [&](auto&... texts) { ((texts = anonymiser.scrubbed(texts)), ...); };
-    scrub(reading.reader, reading.assessment.diagnosis, reading.assessment.comment);
+    reading.reader = exportedReaderName(reading.reader, anonymiser);
+    scrub(reading.assessment.diagnosis, reading.assessment.comment);
     for (FilledSheet& filled : reading.assessment.sheets)
         anonymise(filled, scrub);
     return reading;
@@ -52,8 +54,7 @@ Reading anonymised(Reading reading, const Anonymiser& anonymiser) {
 
 Findings findingsOf(const Project& project, const CaseSlides& slides, const Anonymiser& anonymiser,
                     const Progress& progress) {
-    Findings findings{.readings = loadReadings(project, slides.id),
-                      .annotations = loadCaseAnnotations(project, slides),
+    Findings findings{.annotations = loadCaseAnnotations(project, slides),
                       .dab = knownDab(project, slides)};
     const DabThresholds thresholds = loadDabThresholds(project);
     for (StainDab& stain : findings.dab) {
@@ -66,8 +67,10 @@ Findings findingsOf(const Project& project, const CaseSlides& slides, const Anon
     } catch (const Error& error) {
         findings.focusProblem = anonymiser.scrubbed(error.what());
     }
-    for (Reading& reading : findings.readings)
-        reading = anonymised(std::move(reading), anonymiser);
+    const Project alone{.folder = project.folder, .cases = {{.id = slides.id}}};
+    for (const ReaderRecord& record : loadReaderRecords(alone).records)
+        for (const Reading& reading : record.readings)
+            findings.readings.push_back(anonymised(reading, anonymiser));
     for (Annotation& annotation : findings.annotations)
         annotation = scrubbed(std::move(annotation),
                               [&](std::string_view text) { return anonymiser.scrubbed(text); });

@@ -23,6 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t maxJsonBytes = 16'000'000;
+constexpr auto receivedMark = " (received)";
 
 struct SentSlide {
     std::string stain;
@@ -101,8 +102,23 @@ std::vector<Annotation> newAmong(std::vector<Annotation> read, const CaseSlide& 
         return added;
     for (Annotation& annotation : added)
         if (isGlandOrFocus(annotation))
-            annotation.classification = classNamed(annotation.classification.name + " (received)");
+            annotation.classification = classNamed(annotation.classification.name + receivedMark);
     return planAnnotationImport(std::move(added), slide, existing).put;
+}
+
+/// Marked as received, so that none is filed under a reader of the same name here.
+std::vector<Reading> newAmong(std::vector<Reading> sent, const std::vector<ReaderRecord>& here) {
+    const auto marked = [](const std::string& name) {
+        return name.ends_with(receivedMark) ? name : name + receivedMark;
+    };
+    for (Reading& reading : sent)
+        reading.reader = marked(reading.reader);
+    for (const ReaderRecord& record : here)
+        std::erase_if(sent, [&](const Reading& reading) {
+            return isSameReader(marked(record.reader), reading.reader) &&
+                   std::ranges::contains(record.readings, reading.time, &Reading::time);
+        });
+    return sent;
 }
 
 } // namespace
@@ -146,7 +162,10 @@ BundleImport importCaseBundle(const Project& project, const fs::path& path,
     std::map<std::string, std::string> files;
     for (const std::string& name : names | std::views::filter(isForReading))
         files[name] = zip.read(name, maxBundleBytes);
-    const std::size_t readingsBefore = loadReadings(project, result.caseId).size();
+    const ReaderRecords here =
+        loadReaderRecords({.folder = project.folder, .cases = {{.id = result.caseId}}});
+    result.notes.append_range(here.problems);
+    const std::vector<Reading> newReadings = newAmong(readings, here.records);
     progress.report(1);
 
     result.folder = project.folder / "received" /
@@ -156,8 +175,8 @@ BundleImport importCaseBundle(const Project& project, const fs::path& path,
     for (const auto& [fingerprint, change] : changes)
         if (!change.isEmpty())
             saveAnnotationChange(project, fingerprint, change);
-    importReadings(project, result.caseId, readings);
-    result.newReadings = loadReadings(project, result.caseId).size() - readingsBefore;
+    importReadings(project, result.caseId, newReadings);
+    result.newReadings = newReadings.size();
     return result;
 }
 

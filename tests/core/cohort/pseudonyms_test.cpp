@@ -24,6 +24,9 @@ class PseudonymsTest : public QObject {
                                   made("007", "Doe/scan 20240117993.ndpi"),
                                   made("Müller_Anna", "Ward 7b/CD3.svs"),
                                   made("P16", "P16_CD3.svs"), made("患者甲", "患者甲_CD3.svs")}};
+        for (const char* id : {"01", "100", "P017"})
+            project.cases.push_back(made(id, std::string(id) + "_CD3.svs"));
+        project.cases[2].columns = {{"filename", "Tumor_001.svs"}};
         project.cases[0].columns = {{"Patient name", "Jane Roe"}, {"site", "lip"}};
         project.cases[4].slides.push_back({.stain = "p16", .path = "/lab/slides/P16_p16.svs"});
         return project;
@@ -85,6 +88,9 @@ private Q_SLOTS:
         add("Cannot open /lab/my slides/a b.svs: damaged.", "Cannot open [removed]: damaged.");
         add("in /home/John Poe/models/m.zip, then", "in [removed], then");
         add(R"(on C:\Users\poe\x and \\nas\path)", "on [removed]");
+        add("CD3+/CD4+/CD8- cells in 10%/20%/30%");
+        add("2027-01-04: 12 CD3, 112 CD3, lymphoid 100%, Tumor");
+        add("P017A and P017b, not P0171", "PSA and PSb, not P0171");
         add("copied from other.ndpi today", "copied from [removed] today");
         add("Positive slides: CD3/CD20 3 /4, 50 cells/mm²/field, Sjogren, 1234 µm");
     }
@@ -113,6 +119,12 @@ private Q_SLOTS:
             QCOMPARE(std::get<std::string>(row[0]), "as " + anonymiser.caseName("007"));
             QVERIFY(caseOfPseudonym(project, std::get<std::string>(row[1])));
         }
+    }
+
+    void readersAndTimesStay() {
+        const test::ScratchFolder folder;
+        const ResultTable table{{"reader", "time"}, {{"Jane Poe", "2027-01-04T10:00:00.007Z"}}};
+        QCOMPARE(Anonymiser(projectIn(folder.path())).scrubbed(table).rows, table.rows);
     }
 
     void aRealIdMakesOneFilesName() {

@@ -1,3 +1,4 @@
+#include "core/cohort/reading/reading_files.h"
 #include "core/cohort/zip_archive.h"
 #include "core/io/files.h"
 #include "core/pipeline/case_annotations.h"
@@ -107,6 +108,30 @@ private Q_SLOTS:
         const auto after = annotationsOf(sender_, "p1");
         QVERIFY(std::ranges::starts_with(after, before));
         QCOMPARE(after.back().note, edited.note);
+    }
+
+    void aNamesakesReadingIsNotTheRecipients() {
+        const Project project = colleague();
+        importReadings(project, "../theirs",
+                       {{.reader = "Sender",
+                         .time = "2020-01-01T00:00:00Z",
+                         .assessment = {.diagnosis = "own"}}});
+        importCaseBundle(project, bundle_);
+        const auto records = loadReaderRecords(project).records;
+        QCOMPARE(records.size(), 2);
+        QVERIFY(std::ranges::contains(records, "Sender (received)", &ReaderRecord::reader));
+    }
+
+    void aDamagedReadingStopsNeitherImportNorReport() {
+        const Project project = colleague();
+        test::read(project, "../theirs", "Colleague", "diffuse");
+        writeFile(project.folder / "readings" / fileKey("../theirs") / "damaged.json", "{");
+        const BundleImport imported = importCaseBundle(project, bundle_);
+        QCOMPARE(imported.newReadings, 1);
+        QVERIFY(imported.notes.at(0).contains("damaged.json"));
+        const CaseReport report = gatherCaseReport(project, "../theirs", {});
+        QCOMPARE(report.findings.readings.size(), 2);
+        QVERIFY(!report.cohort.failures.at(0).cause.contains("theirs"));
     }
 
     void missingSlidesAreExplained() {
