@@ -136,7 +136,7 @@ private Q_SLOTS:
             if (seed == 1)
                 features.slides.erase(features.slides.begin());
             const CaseNodes nodes = gatherNodes(features, toyWidth);
-            cases.push_back({nodes, linkNodes(features, nodes, {}, at::kCPU)});
+            cases.push_back({.nodes = nodes, .edges = linkNodes(features, nodes, {}, at::kCPU)});
         }
         const auto logitsOf = [&](std::span<const CaseGraph> some) {
             const Batch batch = model.standardised(makeBatch(some, weights_.task, at::kCPU));
