@@ -59,7 +59,9 @@ bool zipHolds(QByteArray bytes, const QString& word) {
 
 bool holds(const QByteArray& bytes, const QString& word) {
     // Without its zero bytes, UTF-16 of either order reads as ASCII.
-    if (QByteArray(bytes).replace('\0', "").toLower().contains(word.toLower().toUtf8()))
+    QByteArray plain = bytes.toLower();
+    plain.removeIf([](char byte) { return byte == 0; });
+    if (plain.contains(word.toLower().toUtf8()))
         return true;
     if (bytes.startsWith("PK"))
         return zipHolds(bytes, word);
