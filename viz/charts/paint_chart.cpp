@@ -27,9 +27,10 @@ Figure chartPanel(const Chart& chart, double width) {
     const QRectF area(0, 0, width, preferredHeight(chart, width));
     // Labels wrap and turn, up to a point.
     const double narrowest = 0.75 * preferredWidth(chart);
-    return {.size = area.size(),
-            .paint = [=](QPainter& painter) { paintChart(painter, area, chart); },
-            .atWidth = [=](double wanted) { return chartPanel(chart, std::max(wanted, narrowest)); }};
+    return {
+        .size = area.size(),
+        .paint = [=](QPainter& painter) { paintChart(painter, area, chart); },
+        .atWidth = [=](double wanted) { return chartPanel(chart, std::max(wanted, narrowest)); }};
 }
 
 } // namespace

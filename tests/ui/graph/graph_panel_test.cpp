@@ -10,6 +10,7 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QSlider>
+#include <QToolButton>
 
 namespace stainscope {
 
@@ -62,7 +63,7 @@ private Q_SLOTS:
     }
 
     void savesTheFigure() {
-        shown<QPushButton>("Save figure")->click();
+        shown<QToolButton>("Figure of all layers")->actions().at(0)->trigger();
         QTRY_VERIFY(panel_.findChild<QFileDialog*>());
         auto* dialog = panel_.findChild<QFileDialog*>();
         dialog->selectFile(toQString(scratch_ / "graph.png"));

@@ -106,7 +106,7 @@ private Q_SLOTS:
             list->item(row)->setCheckState(Qt::Unchecked);
         QVERIFY(!buttonOf(dialog).isEnabled());
         list->item(0)->setCheckState(Qt::Checked);
-        list->item(list->count() - 2)->setCheckState(Qt::Checked);
+        list->findItems("Region edges only", Qt::MatchExactly).at(0)->setCheckState(Qt::Checked);
         chooseQuickOptions(dialog);
         buttonOf(dialog).click();
         QTRY_VERIFY_WITH_TIMEOUT(!dialog.isRunning(), patience);
