@@ -25,10 +25,11 @@ struct Comparison {
 
 /// By the golden ratio, which falls in step with no grid of patches.
 Rows spreadOver(std::int64_t rows, std::int64_t count) {
+    const std::int64_t stride = rows / count;
     Rows picked;
     for (std::int64_t index = 0; index < count; ++index) {
         const double within = std::fmod(static_cast<double>(index) * std::numbers::phi, 1);
-        picked.push_back(index * rows / count + static_cast<int>(within * (rows / count)));
+        picked.push_back(index * rows / count + static_cast<int>(within * stride));
     }
     return picked;
 }
