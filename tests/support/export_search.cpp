@@ -71,10 +71,10 @@ bool holds(const QByteArray& bytes, const QString& word) {
                                    [&](const QByteArray& stream) { return holds(stream, word); });
     if (bytes.startsWith("<?xml")) {
         static const QRegularExpression embedded(R"(base64,([^"]+))");
+        bool found = false;
         for (const auto& picture : embedded.globalMatch(QString::fromUtf8(bytes)))
-            if (holds(QByteArray::fromBase64(picture.captured(1).toLatin1()), word))
-                return true;
-        return false;
+            found = found || holds(QByteArray::fromBase64(picture.captured(1).toLatin1()), word);
+        return found;
     }
     QByteArray copy = bytes;
     QBuffer buffer(&copy);

@@ -110,14 +110,15 @@ void PatchDescent::load() {
     clear();
     viewer_.setHeatmap(nullptr);
     showText(status_, tr("Finding the nuclei…"));
-    const auto [slide, square] = selectedPatch();
+    const auto patch = selectedPatch();
     job_ = document_.jobs().start(
         Lane::Quick, {}, this,
-        [project = document_.sharedProject(), slides = document_.slides(), slide, square,
+        [project = document_.sharedProject(), slides = document_.slides(), patch,
          model = preferredModel_, runtime = document_.runtime()](const Progress& progress) {
-            return nucleiOfPatch(*project, slides, slide, square, model, runtime, progress);
+            return nucleiOfPatch(*project, slides, patch.first, patch.second, model, runtime,
+                                 progress);
         },
-        [this, slide](const PatchNuclei& found) { showNuclei(slide, found); },
+        [this, slide = patch.first](const PatchNuclei& found) { showNuclei(slide, found); },
         [this](const QString& message) {
             showText(status_, {});
             showText(warnings_, message);

@@ -110,8 +110,10 @@ std::string encodeFigure(const std::filesystem::path& path, const Figure& figure
     QBuffer bytes;
     bytes.open(QIODevice::ReadWrite);
     QImageWriter writer(&bytes, png ? "png" : "tiff");
-    if (!png)
-        writer.setCompression(1); // LZW
+    // zlib's default level would be most of an export's time, and gains little on tissue.
+    constexpr int zlibsFastest = 15;
+    constexpr int lzw = 1;
+    writer.setCompression(png ? zlibsFastest : lzw);
     if (!writer.write(renderFigure(figure, dpi)))
         throw Error("Cannot write {}: {}.", path.string(), writer.errorString().toStdString());
     return bytes.data().toStdString();

@@ -43,8 +43,9 @@ void addVerdict(ReportDraft& draft, const CaseReport& content) {
 
     BarChart chart{.axis = {Text::tr("Probability"), 0, 1}};
     const bool hasSpread = explanation.folds.size() > 1;
-    for (const auto& [index, name] : std::views::enumerate(explanation.classes)) {
-        auto& bar = chart.bars.emplace_back(text(name), explanation.probabilities[index],
+    for (std::size_t index = 0; index < explanation.classes.size(); ++index) {
+        auto& bar = chart.bars.emplace_back(text(explanation.classes[index]),
+                                            explanation.probabilities[index],
                                             classColour(static_cast<int>(index)));
         if (hasSpread) {
             const auto [lowest, highest] = std::ranges::minmax(

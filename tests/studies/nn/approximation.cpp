@@ -72,8 +72,8 @@ int main(int argc, char** argv) {
     }
     const Project demo = loadProject(argv[1]);
     const test::ScratchFolder folder;
-    phantom::writeCase({.seed = 71, .positive = true, .sideMicrons = 7000}, folder.path(), "foci");
-    phantom::writeCase({.seed = 72, .sideMicrons = 7000}, folder.path(), "diffuse");
+    phantom::writeCase({.seed = 71, .positive = true, .sideMicrons = 12000}, folder.path(), "foci");
+    phantom::writeCase({.seed = 72, .sideMicrons = 12000}, folder.path(), "diffuse");
     const Project large =
         planProject({.folder = folder.path(), .slides = {folder.path()}, .settings = demo.settings})
             .project;
