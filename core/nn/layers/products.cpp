@@ -1,7 +1,8 @@
 #include "core/nn/layers/products.h"
 
+#include "core/nn/onednn_operators.h"
+
 #include <ATen/ATen.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <torch/autograd.h>
 
 namespace stainscope::nn {
@@ -41,17 +42,7 @@ at::Tensor product(const at::Tensor& left, const at::Tensor& right, const at::Te
         return at::linear(left, right.t(), bias);
     // For a matrix with gaps between its rows oneDNN has only a reference loop, 100 times slower.
     const at::Tensor dense = right.is_non_overlapping_and_dense() ? right : right.contiguous();
-    // The operator that torch.compile emits for oneDNN. It has no C++ declaration.
-    c10::Stack stack{left.detach(),
-                     dense.detach().t(),
-                     bias.defined() ? c10::IValue(bias.detach()) : c10::IValue(),
-                     "none",
-                     c10::List<std::optional<at::Scalar>>(),
-                     ""};
-    c10::Dispatcher::singleton()
-        .findSchemaOrThrow("mkldnn::_linear_pointwise", "")
-        .callBoxed(stack);
-    return std::move(stack.back()).toTensor();
+    return oneDnnLinear(left.detach(), dense.detach().t(), bias.defined() ? bias.detach() : bias);
 }
 
 at::Tensor affine(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias) {

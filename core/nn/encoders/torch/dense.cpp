@@ -1,25 +1,17 @@
 #include "core/nn/encoders/torch/dense.h"
 
+#include "core/nn/onednn_operators.h"
+
 #include <ATen/ATen.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 
 #include <utility>
 
 namespace stainscope::nn {
 namespace {
 
-/// These are the operators that torch.compile emits. They have no C++ declarations.
-c10::IValue callOneDnn(const char* name, const char* overload, c10::Stack arguments) {
-    c10::Dispatcher::singleton().findSchemaOrThrow(name, overload).callBoxed(arguments);
-    return std::move(arguments.back());
-}
-
 at::Tensor fusedLinear(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias,
                        const char* activation) {
-    return callOneDnn("mkldnn::_linear_pointwise", "",
-                      {x.to(weight.dtype()), weight, bias, activation,
-                       c10::List<std::optional<at::Scalar>>(), "none"})
-        .toTensor();
+    return oneDnnLinear(x.to(weight.dtype()), weight, bias, activation);
 }
 
 } // namespace
